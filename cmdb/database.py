@@ -1,17 +1,17 @@
 """Opens the database, and runs reads and audited writes."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
-from sqlmodel import Session
 
 from cmdb import migrations
 from cmdb.audit import append_entry
+from cmdb.site_limit import session_within
 from cmdb.snapshot import Snapshot, Transaction
 from netmodel.errors import Damaged, NetkeelError, StoreUnavailable
 from vault.data_key import DataKey
@@ -41,14 +41,16 @@ class Database:
         self._engine.dispose()
 
     @contextmanager
-    def read(self) -> Iterator[Snapshot]:
-        with self._begin("BEGIN") as connection, Session(connection) as session:
+    def read(self, *, sites: Sequence[str] = ()) -> Iterator[Snapshot]:
+        with self._begin("BEGIN") as connection, session_within(connection, sites) as session:
             yield Snapshot(session, self._key)
 
     @contextmanager
-    def write(self, actor: str, reason: str | None = None, *, dry_run: bool = False) -> Iterator[Transaction]:
+    def write(
+        self, actor: str, reason: str | None = None, *, dry_run: bool = False, sites: Sequence[str] = ()
+    ) -> Iterator[Transaction]:
         """Commits the changes together with their audit entries, or neither."""
-        with self._begin("BEGIN IMMEDIATE") as connection, Session(connection) as session:
+        with self._begin("BEGIN IMMEDIATE") as connection, session_within(connection, sites) as session:
             changes_before = _total_changes(connection)
             transaction = Transaction(session, self._key)
             yield transaction

@@ -23,6 +23,14 @@ class Locked(NetkeelError):
     """The store's key is missing or wrong."""
 
 
+class NotSignedIn(NetkeelError):
+    """A token or key is unknown, expired or revoked."""
+
+
+class Forbidden(NetkeelError):
+    """The person's role, sites or rights do not allow it."""
+
+
 class StoreUnavailable(NetkeelError):
     """The store is absent, busy, full, read-only or from a newer release."""
 

@@ -15,6 +15,7 @@ class Panel(StrEnum):
     COMPLY = "Compliance and lifecycle"
     RUN = "Run"
     INVENTORY = "Inventory and access"
+    SECURE = "People, keys and audit"
 
 
 Commands = Mapping[Panel, Sequence[Callable[..., None] | typer.Typer]]

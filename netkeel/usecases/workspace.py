@@ -6,12 +6,13 @@ import stat
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cmdb.database import Database
 from cmdb.snapshot import Snapshot, Transaction
 from netmodel.errors import BadInput, Damaged, Locked, StoreUnavailable
+from netmodel.people import KEY_HOLDER, Grant
 from netmodel.secret import Secret
 from vault.credentials import CredentialFiles
 from vault.data_key import DataKey
@@ -55,12 +56,18 @@ class Workspace:
     database: Database
     credentials: CredentialFiles
     actor: str
+    grant: Grant = KEY_HOLDER
 
     def read(self) -> AbstractContextManager[Snapshot]:
-        return self.database.read()
+        """Devices outside the actor's sites are not in it."""
+        return self.database.read(sites=self.grant.sites)
 
     def write(self, reason: str | None = None, *, dry_run: bool = False) -> AbstractContextManager[Transaction]:
-        return self.database.write(self.actor, reason, dry_run=dry_run)
+        return self.database.write(self.actor, reason, dry_run=dry_run, sites=self.grant.sites)
+
+    def unrestricted(self) -> "Workspace":
+        """For what netkeel does by itself in the actor's name, once the actor's own rights have been checked."""
+        return replace(self, grant=KEY_HOLDER)
 
 
 def create_store(location: StoreLocation) -> Path | None:
