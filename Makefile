@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PACKAGES := netkeel cmdb collectors lab vault platforms compliance_rules fabric_model netmodel
 
-.PHONY: install demo test bench lint lock clean
+.PHONY: install demo test test-slow bench lint lock clean
 
 install: .venv/installed
 
@@ -12,6 +12,9 @@ demo: install
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -m slow
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.parse_and_diff
