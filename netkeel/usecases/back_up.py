@@ -16,6 +16,7 @@ from netkeel.usecases.keep_config import doubt_about, is_news, keep_config, refr
 from netkeel.usecases.leases import is_in_flux
 from netkeel.usecases.manage_host_keys import record_keys
 from netkeel.usecases.read_facts import platform_mismatch
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
@@ -23,6 +24,7 @@ from netmodel.access import Cause, Failure, Limits, Target, Transport
 from netmodel.capture import Capture, Output
 from netmodel.errors import BadInput, NetkeelError
 from netmodel.history import Attempt, Outcome
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,7 @@ class Backup:
 Progress = Callable[[Backup, int], None]  # Each result as it is stored, and the number of devices in the run.
 
 
+@needs(Right.OPERATE, per_site=True)
 def back_up(
     workspace: Workspace,
     selectors: Sequence[str] = (),

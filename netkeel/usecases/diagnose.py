@@ -6,10 +6,12 @@ from cmdb.devices import get_asset
 from cmdb.host_keys import pinned_keys
 from collectors.devices import diagnose
 from netkeel.usecases.manage_host_keys import record_keys
+from netkeel.usecases.rights import needs
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Step, StepResult
 from netmodel.capture import Output
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ class Diagnosis:
     unread: dict[Output, str]
 
 
+@needs(Right.OPERATE, per_site=True)
 def diagnose_device(workspace: Workspace, name: str, timeout: float) -> Diagnosis:
     with workspace.read() as store:
         asset = get_asset(store, name)

@@ -15,12 +15,14 @@ from netkeel.usecases.edit_inventory import ImportedRecords
 from netkeel.usecases.import_estate import import_estate
 from netkeel.usecases.lldp_walk import Ranges, Sighting, Standing, Visit, Walk
 from netkeel.usecases.manage_host_keys import record_keys
+from netkeel.usecases.rights import needs
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Limits, Target
 from netmodel.asset import Asset
 from netmodel.capture import Capture, Neighbor, Output
 from netmodel.errors import BadInput, NetkeelError
+from netmodel.people import Right
 
 FIELDS = ("name", "address", "platform", "model", "version", "port", "credential", "jump_host", "jump_credential")
 
@@ -45,6 +47,7 @@ class Discovery:
         return any(seen.reason and seen.standing is not Standing.NOT_CONTACTED for seen in self.sightings)
 
 
+@needs(Right.ADMINISTER)
 def discover(workspace: Workspace, search: Search, reason: str | None = None) -> Discovery:
     """Stores nothing but host keys and audit entries."""
     ranges = Ranges(search.ranges)
@@ -67,6 +70,7 @@ def discover(workspace: Workspace, search: Search, reason: str | None = None) ->
     return Discovery(sightings, tuple(_proposal(seen, seed, search.port) for seen in new))
 
 
+@needs(Right.ADMINISTER)
 def add_discovered(workspace: Workspace, discovery: Discovery, reason: str | None = None) -> ImportedRecords:
     devices = [Entry(f"the device at {row['address']}", row) for row in discovery.proposals]
     return import_estate(workspace, Estate(devices), reason=reason)

@@ -12,9 +12,11 @@ from cmdb.snapshot import Snapshot, Transaction
 from collectors.inventory import Record, read_fields, read_records, refuse_rows
 from fabric_model import resolve_port
 from netkeel.usecases import cables
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.records import Effect, RecordChange, RecordKind, Values
 
 Typed = Mapping[str, str]
@@ -26,6 +28,7 @@ class ImportedRecords:
     notices: tuple[str, ...]
 
 
+@needs(Right.ADMINISTER)
 def add_record(workspace: Workspace, kind: RecordKind, typed: Typed, reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
         values = _as_stored(store, kind, read_fields(kind, typed))
@@ -39,6 +42,7 @@ def add_record(workspace: Workspace, kind: RecordKind, typed: Typed, reason: str
         return _save(store, kind, values)
 
 
+@needs(Right.ADMINISTER)
 def edit_record(workspace: Workspace, kind: RecordKind, typed: Typed, reason: str | None = None) -> list[RecordChange]:
     _refuse_empty_edit(kind, set(typed) - set(kind.key_fields))
     with workspace.write(reason) as store:
@@ -47,6 +51,7 @@ def edit_record(workspace: Workspace, kind: RecordKind, typed: Typed, reason: st
         return _save(store, kind, values)
 
 
+@needs(Right.ADMINISTER)
 def edit_devices(
     workspace: Workspace,
     selectors: Sequence[str],
@@ -67,6 +72,7 @@ def edit_devices(
     return changes
 
 
+@needs(Right.ADMINISTER)
 def rename(workspace: Workspace, kind: RecordKind, old: str, new: str, reason: str | None = None) -> list[RecordChange]:
     new = read_fields(kind, {"name": new})["name"]
     with workspace.write(reason) as store:
@@ -76,6 +82,7 @@ def rename(workspace: Workspace, kind: RecordKind, old: str, new: str, reason: s
         return [rename_record(store, kind, record["name"], new)]
 
 
+@needs(Right.ADMINISTER)
 def retire_record(workspace: Workspace, kind: RecordKind, key: Typed, reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
         values = _as_stored(store, kind, read_fields(kind, key))
@@ -84,12 +91,14 @@ def retire_record(workspace: Workspace, kind: RecordKind, key: Typed, reason: st
         return [set_retired(store, kind, values, retired=True)]
 
 
+@needs(Right.ADMINISTER)
 def retire_devices(workspace: Workspace, selectors: Sequence[str], reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
         assets = select_assets(store, _required(selectors))
         return [set_retired(store, RecordKind.DEVICE, {"name": asset.name}, retired=True) for asset in assets]
 
 
+@needs(Right.ADMINISTER)
 def import_records(
     workspace: Workspace, kind: RecordKind, path: Path, *, dry_run: bool = False, reason: str | None = None
 ) -> ImportedRecords:

@@ -12,10 +12,12 @@ from cmdb.timeline import read_timeline
 from cmdb.versions import latest_number, read_versions
 from collectors.sources.git_export import Export, Exported, open_export, path_for
 from collectors.sources.git_history import Progress
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
 from netmodel.history import Version
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,7 @@ class _Change:
     is_hidden: bool
 
 
+@needs(Right.READ, per_site=True)
 def export_git(
     workspace: Workspace,
     folder: Path,

@@ -19,11 +19,13 @@ from netkeel.usecases.edit_inventory import import_records
 from netkeel.usecases.keep_config import current_version, doubt_about, keep_config, refresh_ports
 from netkeel.usecases.lossless.declare import declare
 from netkeel.usecases.plant.keep import import_plant
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.capture import Completeness, Config
 from netmodel.errors import BadInput, Rejected
 from netmodel.history import Attempt, Outcome
+from netmodel.people import Right
 from netmodel.records import Effect, RecordKind
 from netmodel.source import Unread
 
@@ -43,6 +45,7 @@ class ImportedConfigs:
     notices: list[str] = field(default_factory=list)
 
 
+@needs(Right.OPERATE)
 def import_configs(
     workspace: Workspace,
     paths: Sequence[Path],

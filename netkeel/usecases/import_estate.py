@@ -13,11 +13,14 @@ from collectors.sources.estate import Entry, Estate
 from netkeel.usecases.edit_inventory import ImportedRecords, save_records
 from netkeel.usecases.imported_logins import LoginNames
 from netkeel.usecases.manage_credentials import seal_credential
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
+from netmodel.people import Right
 from netmodel.records import RecordKind
 
 
+@needs(Right.ADMINISTER)
 def import_estate(
     workspace: Workspace, estate: Estate, *, dry_run: bool = False, reason: str | None = None
 ) -> ImportedRecords:

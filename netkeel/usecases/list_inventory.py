@@ -9,11 +9,13 @@ from cmdb.attempts import read_health
 from cmdb.devices import get_asset
 from cmdb.observations import read_neighbors, read_output, unread_outputs
 from cmdb.snapshot import Snapshot
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset, DeclaredLink, InstalledModule, Port, Site
 from netmodel.capture import Neighbor, Output, Transceiver
 from netmodel.history import Health
+from netmodel.people import Right
 from netmodel.source import Unread
 
 
@@ -27,22 +29,26 @@ class DeviceDetail:
     unread: dict[str, str]
 
 
+@needs(Right.READ, per_site=True)
 def list_sites(workspace: Workspace, *, retired: bool = False) -> list[Site]:
     with workspace.read() as store:
         return [site for site in listings.list_sites(store) if retired or not site.retired]
 
 
+@needs(Right.READ, per_site=True)
 def list_devices(workspace: Workspace, selectors: Sequence[str] = (), *, retired: bool = False) -> list[Asset]:
     with workspace.read() as store:
         return select_assets(store, selectors, retired=retired)
 
 
+@needs(Right.READ, per_site=True)
 def list_ports(workspace: Workspace, selectors: Sequence[str] = (), *, retired: bool = False) -> list[Port]:
     with workspace.read() as store:
         assets = select_assets(store, selectors, retired=retired)
         return [port for asset in assets for port in ports.list_ports(store, asset.name) if retired or not port.retired]
 
 
+@needs(Right.READ, per_site=True)
 def list_modules(
     workspace: Workspace, selectors: Sequence[str] = (), *, retired: bool = False
 ) -> list[InstalledModule]:
@@ -52,6 +58,7 @@ def list_modules(
         return [module for module in modules if retired or not module.retired]
 
 
+@needs(Right.READ, per_site=True)
 def list_links(workspace: Workspace, selectors: Sequence[str] = (), *, retired: bool = False) -> list[DeclaredLink]:
     with workspace.read() as store:
         names = {asset.name for asset in select_assets(store, selectors, retired=retired)}
@@ -59,6 +66,7 @@ def list_links(workspace: Workspace, selectors: Sequence[str] = (), *, retired: 
         return [link for link in links if retired or not link.retired]
 
 
+@needs(Right.READ, per_site=True)
 def describe_device(workspace: Workspace, name: str) -> DeviceDetail:
     with workspace.read() as store:
         asset = get_asset(store, name)

@@ -9,9 +9,11 @@ from cmdb.credential_index import credential_files, remove_credential_file, set_
 from cmdb.devices import list_assets
 from collectors import values
 from collectors.files import read_bytes
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Credential
 from netmodel.errors import BadInput, NotFound, StoreUnavailable
+from netmodel.people import Right
 from netmodel.secret import Secret
 from vault.ssh_keys import unprotected_key
 
@@ -30,6 +32,7 @@ def read_ssh_key(path: Path, ask_passphrase: Callable[[], Secret]) -> Secret:
     return unprotected_key(read_bytes(path), str(path), ask_passphrase)
 
 
+@needs(Right.ADMINISTER)
 def add_credential(
     workspace: Workspace, credential: Credential, *, replace: bool = False, reason: str | None = None
 ) -> None:
@@ -48,6 +51,7 @@ def add_credential(
         workspace.credentials.delete(old_file_id)
 
 
+@needs(Right.ADMINISTER)
 def remove_credential(workspace: Workspace, name: str, reason: str | None = None) -> None:
     with workspace.write(reason) as store:
         file_id = credential_files(store).get(name)
@@ -57,6 +61,7 @@ def remove_credential(workspace: Workspace, name: str, reason: str | None = None
     workspace.credentials.delete(file_id)
 
 
+@needs(Right.ADMINISTER)
 def list_credentials(workspace: Workspace) -> list[CredentialSummary]:
     with workspace.read() as store:
         files = credential_files(store)

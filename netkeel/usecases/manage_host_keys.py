@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from cmdb import host_keys
 from cmdb.snapshot import Transaction
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import KeyChange, PinnedKey
 from netmodel.errors import BadInput
+from netmodel.people import Right
 
 if TYPE_CHECKING:
     from collectors.devices import Collected
@@ -23,11 +25,13 @@ def record_keys(store: Transaction, answer: "Collected") -> None:
         host_keys.forget_refused_key(store, answer.name)
 
 
+@needs(Right.READ)
 def list_host_keys(workspace: Workspace) -> tuple[list[PinnedKey], list[KeyChange]]:
     with workspace.read() as store:
         return host_keys.list_pinned(store), host_keys.list_key_changes(store)
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def accept_host_keys(
     workspace: Workspace, selectors: Sequence[str], fingerprint: str | None = None, reason: str | None = None
 ) -> list[KeyChange]:

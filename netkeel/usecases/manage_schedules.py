@@ -5,13 +5,16 @@ from collections import Counter
 from dataclasses import replace
 
 from cmdb import schedules
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
 from netmodel.errors import BadInput
 from netmodel.history import Schedule
+from netmodel.people import Right
 
 
+@needs(Right.ADMINISTER)
 def add_schedule(workspace: Workspace, schedule: Schedule, reason: str | None = None) -> Schedule:
     """Returns it as it was stored."""
     with workspace.write(reason) as store:
@@ -24,16 +27,19 @@ def add_schedule(workspace: Workspace, schedule: Schedule, reason: str | None = 
     return schedule
 
 
+@needs(Right.ADMINISTER)
 def remove_schedule(workspace: Workspace, name: str, reason: str | None = None) -> None:
     with workspace.write(reason) as store:
         schedules.remove_schedule(store, name)
 
 
+@needs(Right.READ)
 def list_schedules(workspace: Workspace) -> list[Schedule]:
     with workspace.read() as store:
         return schedules.list_schedules(store)
 
 
+@needs(Right.ADMINISTER)
 def run_schedule(workspace: Workspace, schedule: Schedule, limits: Limits, stop: threading.Event) -> str:
     """Returns a summary of the run. One that is stopped is not counted, so it is made up at the next start."""
     from netkeel.usecases.back_up import back_up

@@ -18,9 +18,11 @@ from collectors.sources.rancid import read_rancid
 from netkeel.usecases.edit_inventory import retire_devices
 from netkeel.usecases.import_estate import import_estate
 from netkeel.usecases.keep_config import current_version, refresh_ports
+from netkeel.usecases.rights import needs
 from netkeel.usecases.sift_history import Sieve, Skip, source_of, split_history
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
+from netmodel.people import Right
 from netmodel.records import Effect, RecordKind
 
 # What one transaction holds, which is also what waits in memory and what an interruption loses.
@@ -69,6 +71,7 @@ class Migration:
         return any(skipped.cause is Skip.UNREADABLE for skipped in self.skipped)
 
 
+@needs(Right.ADMINISTER)
 def migrate_history(
     workspace: Workspace,
     tool: str,

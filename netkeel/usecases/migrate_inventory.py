@@ -13,8 +13,10 @@ from collectors.sources.nornir import read_nornir
 from collectors.sources.recognition import read_recognised
 from netkeel.usecases.edit_inventory import ImportedRecords, import_records
 from netkeel.usecases.import_estate import import_estate
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.records import RecordKind
 from netmodel.secret import Secret
 
@@ -32,6 +34,7 @@ class NetBoxRequest:
     platforms: Mapping[str, str]  # Any name of ours, by NetBox's slug.
 
 
+@needs(Right.ADMINISTER)
 def import_file(
     workspace: Workspace, kind: RecordKind, path: Path, *, dry_run: bool = False, reason: str | None = None
 ) -> ImportedRecords:
@@ -45,12 +48,14 @@ def import_file(
     return import_estate(workspace, estate, dry_run=dry_run, reason=reason)
 
 
+@needs(Right.ADMINISTER)
 def migrate_files(
     workspace: Workspace, tool: str, path: Path, *, dry_run: bool = False, reason: str | None = None
 ) -> ImportedRecords:
     return import_estate(workspace, _READERS[tool](path), dry_run=dry_run, reason=reason)
 
 
+@needs(Right.ADMINISTER)
 def migrate_netbox(
     workspace: Workspace, request: NetBoxRequest, *, dry_run: bool = False, reason: str | None = None
 ) -> ImportedRecords:

@@ -11,10 +11,12 @@ from cmdb.snapshot import Snapshot
 from cmdb.timeline import read_timeline, spell_time
 from cmdb.versions import StoredConfig
 from collectors.sources.archive import Tool, without_header
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.change import DiffLine
 from netmodel.errors import BadInput
 from netmodel.history import Attempt, Version
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +26,19 @@ class Difference:
     lines: tuple[DiffLine, ...]
 
 
+@needs(Right.READ, per_site=True)
 def list_versions(workspace: Workspace, device: str) -> list[Version]:
     with workspace.read() as store:
         return versions.list_versions(store, device)
 
 
+@needs(Right.READ, per_site=True)
 def list_attempts(workspace: Workspace, device: str, limit: int) -> list[Attempt]:
     with workspace.read() as store:
         return attempts.list_attempts(store, device, limit)
 
 
+@needs(Right.READ, per_site=True)
 def show_config(
     workspace: Workspace, reference: str, *, reveal: bool = False, reason: str | None = None, at: datetime | None = None
 ) -> tuple[Version, str]:
@@ -44,6 +49,7 @@ def show_config(
     return stored.version, stored.config.text if reveal else _redacted(stored)
 
 
+@needs(Right.READ, per_site=True)
 def diff_configs(
     workspace: Workspace,
     first: str,
@@ -95,6 +101,7 @@ def read_reference(store: Snapshot, reference: str, at: datetime | None = None) 
     return versions.read_version(store, device, int(number))
 
 
+@needs(Right.READ, per_site=True)
 def doubt_at(workspace: Workspace, device: str, at: datetime) -> str | None:
     """Said where the device may already have had its next version at that time."""
     with workspace.read() as store:
@@ -106,6 +113,7 @@ def doubt_at(workspace: Workspace, device: str, at: datetime) -> str | None:
     return f"{device}@{seen.number} was last seen at {last}; the next change may precede {spell_time(at)}."
 
 
+@needs(Right.READ, per_site=True)
 def pruned_numbers(workspace: Workspace, device: str) -> list[int]:
     with workspace.read() as store:
         return [seen.number for seen in read_timeline(store, device).sightings.values() if seen.is_pruned]

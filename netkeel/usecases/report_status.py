@@ -11,10 +11,12 @@ from cmdb.journal import open_entries
 from cmdb.observations import unread_outputs
 from cmdb.snapshot import Snapshot
 from netkeel.usecases.leases import busy, is_held
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Output
 from netmodel.history import Health, Outcome
+from netmodel.people import Right
 
 DEFAULT_MAX_AGE = timedelta(hours=24)
 
@@ -54,6 +56,7 @@ class BackupStatus:
         return any(group.state is not State.UNKNOWN for group in self.groups)
 
 
+@needs(Right.READ, per_site=True)
 def report_status(
     workspace: Workspace, selectors: Sequence[str] = (), max_age: timedelta = DEFAULT_MAX_AGE
 ) -> BackupStatus:

@@ -16,6 +16,7 @@ from netkeel.usecases.plant.keep import stored_plant
 from netkeel.usecases.plant.load import with_plant
 from netkeel.usecases.read_facts import facts_of, platform_mismatch
 from netkeel.usecases.report_status import DEFAULT_MAX_AGE, is_stale
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.workspace import Workspace
@@ -23,6 +24,7 @@ from netmodel.asset import Asset
 from netmodel.capture import Config
 from netmodel.errors import BadInput, Damaged, NotFound
 from netmodel.history import Health, Outcome
+from netmodel.people import Right
 from netmodel.source import Unread
 
 _NAMES_SHOWN = 8
@@ -37,6 +39,7 @@ class _Choice:
     is_unsure: bool = False  # The next change may already have been made.
 
 
+@needs(Right.READ, per_site=True)
 def survey_store(workspace: Workspace, selectors: Sequence[str] = (), at: datetime | None = None) -> Survey:
     """With `at`, each device has the config that was its latest then."""
     with workspace.read() as store:

@@ -6,9 +6,11 @@ from cmdb.audit import check_entries, latest_entries
 from cmdb.credential_index import credential_files
 from cmdb.sealed import SEALED
 from cmdb.versions import check_versions
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import Damaged
 from netmodel.history import AuditEntry
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class Verification:
     damage: tuple[Damage, ...]
 
 
+@needs(Right.ADMINISTER)
 def verify_store(workspace: Workspace) -> Verification:
     with workspace.read() as store:
         versions, entries, files = list(check_versions(store)), list(check_entries(store)), credential_files(store)
@@ -40,6 +43,7 @@ def verify_store(workspace: Workspace) -> Verification:
     return Verification(len(versions), len(entries), len(files), tuple(damage))
 
 
+@needs(Right.ADMINISTER)
 def read_audit_log(workspace: Workspace, limit: int, subject: str | None = None) -> list[AuditEntry]:
     with workspace.read() as store:
         return latest_entries(store, limit, subject)

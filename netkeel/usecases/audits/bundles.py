@@ -20,8 +20,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from netkeel.usecases.audits.provenance import as_bytes
 from netkeel.usecases.audits.signing import as_pem, fingerprint, parse_public_key, signing_key
 from netkeel.usecases.results import CheckReport, bundled_config
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
+from netmodel.people import Right
 
 MAX_UNPACKED_BYTES = 8 << 30
 _MAX_MANIFEST_BYTES = 32 << 20
@@ -46,6 +48,7 @@ class BundleCheck:
     about: Mapping[str, object] = field(default_factory=dict)  # What was signed, so that no other bundle can stand in.
 
 
+@needs(Right.OPERATE)
 def make_bundle(workspace: Workspace, report: CheckReport, documents: Iterable[tuple[str, str]]) -> bytes:
     configs = ((bundled_config(name), report.redacted(name)) for name in report.fabric.nodes)
     buffer, hashes = io.BytesIO(), {}

@@ -10,11 +10,13 @@ from collectors.folders import find_policy
 from compliance_rules import all_rules
 from compliance_rules.frameworks import Framework
 from netkeel.usecases.own_rules.library import load_rules
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import check_selectors, is_selected
 from netmodel.asset import Asset
 from netmodel.audit import Deadlines, Waiver
 from netmodel.errors import BadInput, NotFound
 from netmodel.hardening import Policy
+from netmodel.people import Right
 from netmodel.records import Effect
 from netmodel.verdict import Pack
 
@@ -75,11 +77,13 @@ def policy_in_store(store: "Snapshot") -> InForce:
     return _parsed(Path(_NAME), kept[0].text, f"the store's, set on {kept[0].time.date()}") if kept else InForce()
 
 
+@needs(Right.READ, per_site=True)
 def show_policy(workspace: "Workspace") -> InForce:
     with workspace.read() as store:
         return policy_in_store(store)
 
 
+@needs(Right.ADMINISTER)
 def set_policy(workspace: "Workspace", path: Path, reason: str | None = None) -> Effect:
     from cmdb.documents import put_document
 
@@ -91,6 +95,7 @@ def set_policy(workspace: "Workspace", path: Path, reason: str | None = None) ->
         return put_document(store, _KIND, _NAME, found.text)
 
 
+@needs(Right.ADMINISTER)
 def remove_policy(workspace: "Workspace", reason: str | None = None) -> None:
     from cmdb.documents import remove_document
 
@@ -99,6 +104,7 @@ def remove_policy(workspace: "Workspace", reason: str | None = None) -> None:
             raise NotFound("The store has no policy.", hint="The defaults are in force already.")
 
 
+@needs(Right.READ, per_site=True)
 def rule_ids(workspace: "Workspace") -> set[str]:
     return {rule.id for rule in all_rules()} | {one.rule.id for one in load_rules(workspace)}
 

@@ -13,9 +13,11 @@ from cmdb.versions import read_version
 from netkeel.usecases.audits.provenance import with_digests
 from netkeel.usecases.audits.record import SUMMARY, pack_report, unpack_report, version_of
 from netkeel.usecases.results import CheckReport, Fixed, RunSummary
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Config
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.verdict import Result, Status
 
 _TREND_LENGTH = 30
@@ -42,11 +44,13 @@ def keep_run(workspace: Workspace | None, report: CheckReport) -> CheckReport:
     return report
 
 
+@needs(Right.READ)
 def list_runs(workspace: Workspace, limit: int) -> list[RunSummary]:
     with workspace.read() as store:
         return [SUMMARY.validate_json(one) for one in runs.read_summaries(store, None, limit)]
 
 
+@needs(Right.READ)
 def read_run(workspace: Workspace, run_id: int) -> CheckReport:
     with workspace.read() as store:
         packed, names = runs.read_run(store, run_id), {number: name for name, number in device_ids(store).items()}
@@ -59,6 +63,7 @@ def read_run(workspace: Workspace, run_id: int) -> CheckReport:
     return unpack_report(packed, pinned)
 
 
+@needs(Right.ADMINISTER)
 def remove_run(workspace: Workspace, run_id: int, reason: str | None = None) -> None:
     """Its configs can then be pruned."""
     with workspace.write(reason) as store:

@@ -10,8 +10,10 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat,
 from cmdb.documents import document_text, put_document
 from cmdb.snapshot import Snapshot, Transaction
 from collectors.files import read_text
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
+from netmodel.people import Right
 
 _KIND, _NAME = "signing-key", "bundles"
 
@@ -23,11 +25,13 @@ def signing_key(store: Transaction) -> Ed25519PrivateKey:
     return key
 
 
+@needs(Right.READ, per_site=True)
 def export_public_key(workspace: Workspace) -> Ed25519PublicKey:
     with workspace.write() as store:
         return signing_key(store).public_key()
 
 
+@needs(Right.READ, per_site=True)
 def own_public_key(workspace: Workspace) -> Ed25519PublicKey | None:
     with workspace.read() as store:
         return key.public_key() if (key := _kept_key(store)) else None

@@ -9,14 +9,17 @@ from cmdb.devices import device_ids
 from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot
 from netkeel.usecases.audits.policy import policy_in_store, rule_ids, tied, waiver_faults
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.audit import Waiver
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 
 _KIND = "exception"
 
 
+@needs(Right.ADMINISTER)
 def add_waiver(workspace: Workspace, asked: Waiver) -> Waiver:
     """It covers the devices that its selectors fit now: an approval does not stretch to those bought later."""
     for fault in waiver_faults(asked, rule_ids(workspace)):
@@ -39,6 +42,7 @@ def add_waiver(workspace: Workspace, asked: Waiver) -> Waiver:
     return waiver
 
 
+@needs(Right.READ, per_site=True)
 def list_waivers(workspace: Workspace) -> list[Waiver]:
     """Those of the store's policy too, the first to run out first."""
     with workspace.read() as store:
@@ -46,6 +50,7 @@ def list_waivers(workspace: Workspace) -> list[Waiver]:
     return sorted(found, key=lambda one: (one.expires, one.id))
 
 
+@needs(Right.ADMINISTER)
 def remove_waiver(workspace: Workspace, waiver_id: str, reason: str | None = None) -> None:
     with workspace.write(reason) as store:
         if not remove_document(store, _KIND, waiver_id):

@@ -14,11 +14,13 @@ from netkeel.usecases.changing.course import Course
 from netkeel.usecases.changing.intent import ChangeResult, Intent, Progress, open_link, writable_target
 from netkeel.usecases.changing.reverting import revert
 from netkeel.usecases.leases import busy, clock_time, is_held, taken_over
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Limits
 from netmodel.errors import DeviceBusy, DeviceFailed, NetkeelError, NotFound
 from netmodel.journal import Ending, Entry, Stage
+from netmodel.people import Right
 
 _SECONDS_FOR_A_LOOK = 15.0
 _DEFAULTS = Limits()
@@ -81,6 +83,7 @@ class Pending:
         }[self.sight]
 
 
+@needs(Right.READ, per_site=True)
 def list_pending(
     workspace: Workspace, selectors: Sequence[str] = (), timeout: float = _SECONDS_FOR_A_LOOK
 ) -> list[Pending]:
@@ -94,6 +97,7 @@ def list_pending(
         return list(pool.map(partial(_look_at, workspace, timeout=timeout), entries))
 
 
+@needs(Right.READ, per_site=True)
 def interruption_notices(workspace: Workspace, selectors: Sequence[str] = ()) -> list[str]:
     """For any command to show before its own work. With nothing interrupted, no device is contacted."""
     found = list_pending(workspace, selectors)
@@ -109,6 +113,7 @@ def require_clear(workspace: Workspace, entry: Entry) -> None:
         raise DeviceBusy(pending.message, state="Nothing was sent.", hint=pending.hint)
 
 
+@needs(Right.OPERATE, per_site=True)
 def settle(
     workspace: Workspace,
     device: str,

@@ -15,6 +15,7 @@ from netkeel.usecases.changing.intent import ChangeResult, Intent, writable_targ
 from netkeel.usecases.changing.pending import require_clear
 from netkeel.usecases.changing.vetting import vet_against, vet_identity, vet_version
 from netkeel.usecases.read_facts import platform_mismatch
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits, Target
 from netmodel.capture import Config
@@ -22,6 +23,7 @@ from netmodel.change import DiffLine
 from netmodel.errors import BadInput, DeviceFailed
 from netmodel.history import Outcome, Version
 from netmodel.journal import Ending
+from netmodel.people import Right
 from netmodel.procedure import Risk, Script
 from platforms import editing, procedures
 
@@ -53,6 +55,7 @@ class Plan:
         return self.script.risks if self.diff else {}
 
 
+@needs(Right.OPERATE, per_site=True)
 def prepare_version(
     workspace: Workspace,
     device: str,
@@ -85,6 +88,7 @@ def prepare_version(
     return plan
 
 
+@needs(Right.OPERATE, per_site=True)
 def prepare_snippet(
     workspace: Workspace,
     device: str,
@@ -104,6 +108,7 @@ def prepare_snippet(
     return _plan(live, after, snippet, f"push:{label}", confirm_within, [])
 
 
+@needs(Right.OPERATE, per_site=True)
 def review_plan(workspace: Workspace, plan: Plan) -> "Review":
     """On the whole stored fabric."""
     from netkeel.usecases.changing.review import Review, review  # `backup` imports this package, and needs no rules.

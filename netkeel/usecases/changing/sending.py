@@ -10,13 +10,16 @@ from netkeel.usecases.changing.intent import ChangeResult, Progress, open_link, 
 from netkeel.usecases.changing.pending import Remedy, require_clear, settle
 from netkeel.usecases.changing.plans import DEFAULT_TIMEOUT, Plan, already_done
 from netkeel.usecases.leases import new_lease
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure
 from netmodel.errors import ConsentNeeded, StalePlan
 from netmodel.journal import Ending, Stage
+from netmodel.people import Right
 from netmodel.procedure import Risk
 
 
+@needs(Right.OPERATE, per_site=True)
 def execute(
     workspace: Workspace,
     plan: Plan,

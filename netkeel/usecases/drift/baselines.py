@@ -10,12 +10,14 @@ from cmdb.drift import put_baseline, read_baselines, remove_baseline
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.versions import read_version
 from netkeel.usecases.drift.freshness import doubt_of
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.drift import Baseline
 from netmodel.errors import BadInput, Damaged, NotFound
 from netmodel.history import Health
+from netmodel.people import Right
 
 FAILED = "failed"
 _NUMBERED = re.compile(r"([^=]+)@([0-9]{1,9})")
@@ -29,6 +31,7 @@ class BaselineSet:
     reason: str | None = None  # Why it failed, or what to know of the version.
 
 
+@needs(Right.OPERATE, per_site=True)
 def set_baselines(workspace: Workspace, selectors: Sequence[str], reason: str | None = None) -> list[BaselineSet]:
     """A selector takes the latest version, and `DEVICE@N` that one. A device with none fails by itself."""
     with workspace.write(reason) as store:
@@ -46,12 +49,14 @@ def set_baselines(workspace: Workspace, selectors: Sequence[str], reason: str | 
         ]
 
 
+@needs(Right.READ, per_site=True)
 def list_baselines(workspace: Workspace, selectors: Sequence[str] = ()) -> list[Baseline]:
     with workspace.read() as store:
         baselines = read_baselines(store)
         return [baselines[asset.name] for asset in select_assets(store, selectors) if asset.name in baselines]
 
 
+@needs(Right.OPERATE, per_site=True)
 def clear_baselines(workspace: Workspace, selectors: Sequence[str], reason: str | None = None) -> list[str]:
     """The devices that had one."""
     with workspace.write(reason) as store:

@@ -10,6 +10,7 @@ from netkeel.usecases.drift.baselines import to_change
 from netkeel.usecases.drift.configs import ConfigJudge, Finding, unknown
 from netkeel.usecases.drift.freshness import doubt_of
 from netkeel.usecases.drift.peers import compare_peers
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.survey_store import survey_store
@@ -18,6 +19,7 @@ from netmodel.asset import Asset
 from netmodel.drift import Acceptance, DeviceDrift, Drift, DriftKind, DriftStatus
 from netmodel.errors import BadInput
 from netmodel.history import Health
+from netmodel.people import Right
 
 USUAL_KINDS = (DriftKind.BASELINE, DriftKind.GOLDEN, DriftKind.STARTUP)
 
@@ -28,6 +30,7 @@ class _Settled:
     digests: tuple[bytes, ...]
 
 
+@needs(Right.READ, per_site=True)
 def find_drift(
     workspace: Workspace, selectors: Sequence[str] = (), kinds: Sequence[DriftKind] = USUAL_KINDS
 ) -> list[DeviceDrift]:
@@ -49,6 +52,7 @@ def drift_in_files(survey: Survey) -> list[DeviceDrift]:
     return _by_device(finding.drift for finding in compare_peers(survey.fabric).values())
 
 
+@needs(Right.OPERATE, per_site=True)
 def accept_drift(
     workspace: Workspace, selectors: Sequence[str], reason: str, kinds: Sequence[DriftKind] = USUAL_KINDS
 ) -> list[Drift]:
@@ -66,6 +70,7 @@ def accept_drift(
     return [_accepted(one.drift, [old.accepted or by for old in one.drift.oddities] or [by]) for one in drifted]
 
 
+@needs(Right.OPERATE, per_site=True)
 def reopen_drift(
     workspace: Workspace, selectors: Sequence[str], kinds: Sequence[DriftKind], reason: str | None = None
 ) -> list[tuple[str, DriftKind]]:

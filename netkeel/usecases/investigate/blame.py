@@ -9,9 +9,11 @@ from cmdb.timeline import read_timeline, recorded_by
 from cmdb.versions import StoredConfig, read_versions
 from netkeel.usecases.investigate.patterns import Pattern
 from netkeel.usecases.read_history import compare_versions, read_reference
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.change import Mark
 from netmodel.history import Version
+from netmodel.people import Right
 from platforms.outline import Entry, outline
 from platforms.redaction import Redactor
 from platforms.tree import Span
@@ -37,6 +39,7 @@ class Blame:
     lines: tuple[BlamedLine, ...]
 
 
+@needs(Right.READ, per_site=True)
 def blame(
     workspace: Workspace, reference: str, pattern: str | None = None, *, regex: bool = False, ignore_case: bool = False
 ) -> Blame:

@@ -11,11 +11,13 @@ from cmdb.versions import read_versions
 from netkeel.usecases.investigate.devices import select_some
 from netkeel.usecases.investigate.patterns import without_own_name
 from netkeel.usecases.read_history import compare_versions
+from netkeel.usecases.rights import needs
 from netkeel.usecases.survey_store import caution_about
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.change import DiffLine, Mark
 from netmodel.errors import BadInput, NetkeelError
+from netmodel.people import Right
 
 _DEFAULT_PERIOD = timedelta(days=7)
 _ONE_ROLLOUT = timedelta(hours=1)  # The longest pause between two devices that get the same change.
@@ -55,6 +57,7 @@ class Changes:
     cautions: tuple[str, ...]
 
 
+@needs(Right.READ, per_site=True)
 def list_changes(
     workspace: Workspace,
     selectors: Sequence[str] = (),

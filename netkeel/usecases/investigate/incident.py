@@ -11,9 +11,11 @@ from fabric_model import Fabric, natural_key
 from netkeel.usecases.investigate.changes import Change, list_changes
 from netkeel.usecases.investigate.paths import find_place, path_between
 from netkeel.usecases.investigate.replay import Replay, Stretch
+from netkeel.usecases.rights import needs
 from netkeel.usecases.survey_store import caution_about, survey_store
 from netkeel.usecases.what_if import Key, Turned, key_of
 from netkeel.usecases.workspace import Workspace
+from netmodel.people import Right
 from netmodel.source import Unread
 from netmodel.verdict import Result, Severity
 
@@ -50,6 +52,7 @@ class Incident:
     has_path: bool  # Otherwise `path` holds only the ends.
 
 
+@needs(Right.READ, per_site=True)
 def rank_changes(
     workspace: Workspace, at: datetime, between: tuple[str, str], window: timedelta, most_proofs: int
 ) -> Incident:

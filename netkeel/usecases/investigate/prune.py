@@ -10,8 +10,10 @@ from cmdb.snapshot import Snapshot
 from cmdb.timeline import read_timeline
 from netkeel.usecases.investigate.devices import select_some
 from netkeel.usecases.last_good import last_good
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import StoreLocation, Workspace
 from netmodel.errors import BadInput
+from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Pruning:
         return bool(self.not_erased) or any(device.damaged for device in self.devices)
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def prune(
     workspace: Workspace,
     selectors: Sequence[str] = (),

@@ -12,11 +12,13 @@ from fabric_model import natural_key
 from netkeel.usecases.investigate.patterns import without_own_name
 from netkeel.usecases.investigate.pipes import Pipeline, read_pipeline
 from netkeel.usecases.manage_host_keys import record_keys
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Limits, Target
 from netmodel.errors import BadInput, Rejected
+from netmodel.people import Right
 from platforms.read_only import Vetted, safe_answer, vet
 
 
@@ -39,6 +41,7 @@ class Answers:
     failures: tuple[Unanswered, ...]
 
 
+@needs(Right.READ, per_site=True)
 def run_command(
     workspace: Workspace, command: str, selectors: Sequence[str], limits: Limits, reason: str | None = None
 ) -> Answers:

@@ -11,9 +11,11 @@ from cmdb.timeline import Timeline, read_timeline
 from cmdb.versions import StoredConfig, list_versions, read_versions
 from netkeel.usecases.investigate.devices import select_some
 from netkeel.usecases.investigate.patterns import Pattern
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Completeness
 from netmodel.errors import NetkeelError
+from netmodel.people import Right
 from platforms.outline import Entry, outline, words_of
 
 _Path = tuple[str, ...]
@@ -64,6 +66,7 @@ class _Place:
     line: int | None
 
 
+@needs(Right.READ, per_site=True)
 def search(workspace: Workspace, query: Query, selectors: Sequence[str] = ()) -> Search:
     finder = _Finder(query)
     with workspace.read() as store:

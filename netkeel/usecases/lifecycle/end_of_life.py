@@ -6,9 +6,11 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from netkeel.usecases.lifecycle.knowledge import Knowledge
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.lifecycle import Support
+from netmodel.people import Right
 from netmodel.source import Unread
 
 
@@ -34,6 +36,7 @@ class Life:
     reason: str | None = None  # Why it is unknown.
 
 
+@needs(Right.READ, per_site=True)
 def end_of_life(workspace: Workspace, selectors: Sequence[str], within: timedelta) -> list[Life]:
     with workspace.read() as store:
         assets, known = select_assets(store, selectors), Knowledge.in_store(store)

@@ -10,9 +10,11 @@ from cmdb.feeds import downloaded_up_to, known_cves, list_feeds, take_delivery
 from collectors.feeds.files import read_feed
 from collectors.feeds.streams import IsWanted
 from compliance_rules.lifecycle.matching import names_product
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.advisory import Advisory, Delivery, Feed, FeedKind, FeedSources
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from platforms.release_order import all_products
 
 
@@ -26,6 +28,7 @@ class Imported:
     notices: tuple[str, ...]
 
 
+@needs(Right.ADMINISTER)
 def import_feeds(workspace: Workspace, paths: Sequence[Path], reason: str | None = None) -> list[Imported]:
     with workspace.read() as store:
         is_wanted = wanting(known_cves(store))
@@ -34,6 +37,7 @@ def import_feeds(workspace: Workspace, paths: Sequence[Path], reason: str | None
     return _keep(workspace, deliveries, reason, downloaded=False)
 
 
+@needs(Right.ADMINISTER)
 def update_feeds(
     workspace: Workspace,
     sources: FeedSources,
@@ -59,6 +63,7 @@ def update_feeds(
     return _keep(workspace, deliveries, reason, downloaded=True)
 
 
+@needs(Right.READ, per_site=True)
 def feed_status(workspace: Workspace) -> list[Feed]:
     with workspace.read() as store:
         return list_feeds(store)

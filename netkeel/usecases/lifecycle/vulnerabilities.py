@@ -11,12 +11,14 @@ from cmdb.listings import list_links
 from cmdb.snapshot import Snapshot
 from compliance_rules.lifecycle.catalogue import Upgrade
 from netkeel.usecases.lifecycle.knowledge import Knowledge
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.advisory import Feed
 from netmodel.asset import Asset
 from netmodel.errors import BadInput, NotFound
 from netmodel.lifecycle import Dismissal, Match, Vulnerability
+from netmodel.people import Right
 from netmodel.source import Unread
 
 # From the most exposed. More traffic crosses each than the next, and a border also faces other networks.
@@ -58,6 +60,7 @@ class Assessment:
         return sorted(pairs, key=_rank)
 
 
+@needs(Right.READ, per_site=True)
 def assess(workspace: Workspace, selectors: Sequence[str] = ()) -> Assessment:
     with workspace.read() as store:
         assets, known, between_sites = select_assets(store, selectors), Knowledge.in_store(store), _between_sites(store)
@@ -73,6 +76,7 @@ def assess(workspace: Workspace, selectors: Sequence[str] = ()) -> Assessment:
     return Assessment(known.today, known.feeds, tuple(assessed()))
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def dismiss(
     workspace: Workspace, cve: str, selectors: Sequence[str], reason: str, until: date | None = None
 ) -> list[str]:
@@ -92,6 +96,7 @@ def dismiss(
     return [asset.name for asset in hit]
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def reopen(workspace: Workspace, cve: str, selectors: Sequence[str], reason: str | None = None) -> list[str]:
     with workspace.write(reason) as store:
         names = [

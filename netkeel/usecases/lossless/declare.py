@@ -11,8 +11,10 @@ from collectors.files import read_text
 from fabric_model import Fabric
 from netkeel.usecases.lossless.intent import Said, tie
 from netkeel.usecases.lossless.nic_reports import nics_in
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 from netmodel.records import Effect
 from netmodel.roce import Chip
 from platforms.nics import is_nic_report
@@ -35,6 +37,7 @@ def said_in(store: Snapshot) -> Said:
     return Said(Path(DECLARATIONS), files[0].text, nics) if files else Said(nics=nics)
 
 
+@needs(Right.OPERATE)
 def declare(
     workspace: Workspace, paths: Sequence[Path], reason: str | None = None, *, fabric: Fabric | None = None
 ) -> dict[str, Effect]:
@@ -55,6 +58,7 @@ def declare(
         return {name: put_document(store, kind, name, text) for (kind, name), (_, text) in documents.items()}
 
 
+@needs(Right.READ)
 def list_declared(workspace: Workspace, name: str | None = None) -> list[Kept]:
     with workspace.read() as store:
         found = [one for kind in (_FABRIC, _HOST) for one in list_documents(store, kind)]
@@ -68,6 +72,7 @@ def chips_in(path: Path) -> tuple[Chip, ...]:
     return tie(Fabric({}), Said(path, read_text(path))).fabric.roce.chips
 
 
+@needs(Right.OPERATE)
 def withdraw(workspace: Workspace, name: str, reason: str | None = None) -> None:
     with workspace.write(reason) as store:
         if not remove_document(store, _FABRIC if name == DECLARATIONS else _HOST, name.lower()):

@@ -13,10 +13,12 @@ from compliance_rules.lossless.scope import leaves_doubt
 from fabric_model import Fabric, resolve_port
 from fabric_model.roce import NO_SITE, Hop, prove, trace
 from netkeel.usecases.check import NO_ROCE, judge_pairs
+from netkeel.usecases.rights import needs
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import NotFound
 from netmodel.link import Endpoint
+from netmodel.people import Right
 from netmodel.qos import PortCounters
 from netmodel.source import Unread
 from netmodel.verdict import Pack, Result, Severity, Status
@@ -71,6 +73,7 @@ def follow(survey: Survey, source: str, target: str) -> Followed:
     return Followed(source, target, _verdict(hops, reasons), hops, tuple(reasons), pair.assumptions if pair else ())
 
 
+@needs(Right.READ, per_site=True)
 def read_counters(workspace: Workspace, fabric: Fabric, devices: set[str]) -> dict[str, Counted]:
     """As of each device's last backup. An output that failed then is not replaced by an older one."""
     counted = {}

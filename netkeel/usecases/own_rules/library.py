@@ -10,9 +10,11 @@ import platforms
 from collectors.files import read_text, walk_folder
 from compliance_rules import Rule, all_rules
 from netkeel.usecases.own_rules.fields import DEVICE_FIELDS, INTERFACE_FIELDS
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import check_selectors
 from netkeel.usecases.survey import Survey
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 from netmodel.records import Effect
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ def load_rules(workspace: "Workspace | None", paths: Sequence[Path] = ()) -> lis
     return _vetted(_texts(workspace, paths).items())
 
 
+@needs(Right.ADMINISTER)
 def add_rules(workspace: "Workspace", paths: Sequence[Path], reason: str | None = None) -> dict[str, Effect]:
     """Keeps all the files or none. Each replaces the one of its name."""
     from cmdb.documents import put_document
@@ -57,6 +60,7 @@ def add_rules(workspace: "Workspace", paths: Sequence[Path], reason: str | None 
         return {path.name: put_document(store, _KIND, path.name, texts[path]) for path in given}
 
 
+@needs(Right.ADMINISTER)
 def remove_rules(workspace: "Workspace", name: str, reason: str | None = None) -> None:
     from cmdb.documents import remove_document
 

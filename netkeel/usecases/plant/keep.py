@@ -18,8 +18,10 @@ from collectors.plant.names import INFINIBAND_SUFFIX, is_plant_name
 from collectors.values import name as checked_name
 from fabric_model import natural_key, resolve_port
 from netkeel.usecases.edit_inventory import ImportedRecords
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 from netmodel.plant import IbFabric
 from netmodel.plant_records import PlantKind, PlantRecords
 from netmodel.records import Effect, RecordChange, RecordKind, Values
@@ -35,6 +37,7 @@ def stored_plant(store: Snapshot) -> PlantRecords:
     return PlantRecords(rows, _infiniband(store))
 
 
+@needs(Right.READ)
 def list_records(workspace: Workspace, kind: PlantKind, *, retired: bool = False) -> list[Values]:
     """Each has every field, with None for those that were not given."""
     with workspace.read() as store:
@@ -46,6 +49,7 @@ def list_records(workspace: Workspace, kind: PlantKind, *, retired: bool = False
     )
 
 
+@needs(Right.OPERATE)
 def add_record(workspace: Workspace, kind: PlantKind, typed: Typed, reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
         values = _as_stored(store, kind, read_plant_fields(kind, typed))
@@ -56,6 +60,7 @@ def add_record(workspace: Workspace, kind: PlantKind, typed: Typed, reason: str 
         return [*changes, table.save(store, values)]
 
 
+@needs(Right.OPERATE)
 def edit_record(workspace: Workspace, kind: PlantKind, typed: Typed, reason: str | None = None) -> list[RecordChange]:
     if len(typed) == len(kind.schema.keys):
         raise BadInput("Nothing to change was given.", hint=f"`netkeel plant {kind} edit --help` lists the options.")
@@ -64,12 +69,14 @@ def edit_record(workspace: Workspace, kind: PlantKind, typed: Typed, reason: str
         return [*_add_sites(store, [values]), _table_with(store, kind, values).save(store, values)]
 
 
+@needs(Right.OPERATE)
 def retire_record(workspace: Workspace, kind: PlantKind, key: Typed, reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
         values = _as_stored(store, kind, read_plant_fields(kind, key))
         return [_table_with(store, kind, values).set_retired(store, values, retired=True)]
 
 
+@needs(Right.OPERATE)
 def import_plant(
     workspace: Workspace,
     paths: Sequence[Path],
@@ -96,6 +103,7 @@ def import_plant(
     return ImportedRecords(tuple(changes), tuple(found.notices))
 
 
+@needs(Right.OPERATE)
 def import_infiniband(workspace: Workspace, path: Path, name: str | None, reason: str | None = None) -> RecordChange:
     """It replaces the fabric of that name."""
     text = read_text(path)
@@ -104,11 +112,13 @@ def import_infiniband(workspace: Workspace, path: Path, name: str | None, reason
         return _keep_infiniband(store, fabric.name if name is None else name, text)
 
 
+@needs(Right.READ)
 def list_infiniband(workspace: Workspace) -> list[IbFabric]:
     with workspace.read() as store:
         return _infiniband(store)
 
 
+@needs(Right.OPERATE)
 def remove_infiniband(workspace: Workspace, name: str, reason: str | None = None) -> RecordChange:
     with workspace.write(reason) as store:
         if not remove_document(store, _INFINIBAND, name.lower()):

@@ -15,18 +15,21 @@ from netkeel.usecases.pushing.planning import plan_snippets, plan_undo, refresh
 from netkeel.usecases.pushing.proposal import Proposal, masked_review
 from netkeel.usecases.pushing.record import idle_push
 from netkeel.usecases.pushing.sources import Sources
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.survey_store import survey_store
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
 from netmodel.asset import Asset
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.procedure import Risk
 from netmodel.pushing import UNTOUCHED, UNTRIED, Pace, Push
 
 _FIXES = "fabric fix"
 
 
+@needs(Right.OPERATE, per_site=True)
 def propose(workspace: Workspace, sources: Sources, selectors: Sequence[str], pace: Pace, limits: Limits) -> Proposal:
     assets = _selected(workspace, selectors)
     with workspace.read() as store:
@@ -36,6 +39,7 @@ def propose(workspace: Workspace, sources: Sources, selectors: Sequence[str], pa
     return _completed(workspace, plan_snippets(workspace, sources.label, pace, snippets, unread))
 
 
+@needs(Right.OPERATE, per_site=True)
 def propose_fixes(
     workspace: Workspace, selectors: Sequence[str], rules: Sequence[str], pace: Pace, limits: Limits
 ) -> Proposal:
@@ -50,6 +54,7 @@ def propose_fixes(
     return _completed(workspace, replace(draft, unmended=mending.unmended))
 
 
+@needs(Right.OPERATE, per_site=True)
 def propose_rest(
     workspace: Workspace, number: int, selectors: Sequence[str], changes: Mapping[str, int | bool], limits: Limits
 ) -> Proposal:
@@ -68,6 +73,7 @@ def propose_rest(
     return _completed(workspace, replace(draft, steps={**draft.steps, **earlier}, continues=push))
 
 
+@needs(Right.OPERATE, per_site=True)
 def propose_undo(workspace: Workspace, number: int, selectors: Sequence[str], limits: Limits) -> Proposal:
     push = idle_push(workspace, number)
     return _completed(workspace, plan_undo(workspace, push, _among(workspace, push, selectors), limits))

@@ -7,16 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from cmdb.pushes import latest_pushes, read_push
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import DeviceBusy
+from netmodel.people import Right
 from netmodel.pushing import Push
 
 
+@needs(Right.READ, per_site=True)
 def get_push(workspace: Workspace, number: int) -> Push:
     with workspace.read() as store:
         return replace(read_push(store, number), is_running=_is_running(workspace, number))
 
 
+@needs(Right.READ, per_site=True)
 def list_pushes(workspace: Workspace, limit: int) -> list[Push]:
     """The latest ones, oldest first."""
     with workspace.read() as store:

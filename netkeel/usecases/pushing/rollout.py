@@ -15,10 +15,12 @@ from netkeel.usecases.changing import execute
 from netkeel.usecases.pushing.planning import plan_undo
 from netkeel.usecases.pushing.proposal import Proposal, masked_diff
 from netkeel.usecases.pushing.record import locked
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
 from netmodel.errors import BadInput, ConsentNeeded, NetkeelError, StalePlan
 from netmodel.journal import Ending
+from netmodel.people import Right
 from netmodel.procedure import Risk
 from netmodel.pushing import Heading, Push, Standing, Step
 
@@ -42,6 +44,7 @@ class Rollout:
     succeeded: bool  # For every device of this run.
 
 
+@needs(Right.OPERATE, per_site=True)
 def roll_out(workspace: Workspace, proposal: Proposal, controls: Controls) -> Rollout:
     """Raises before anything is sent if the proposal is blocked, lacks consent or is stale."""
     _require_leave(proposal, controls)

@@ -11,6 +11,7 @@ from cmdb.devices import get_asset
 from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot
 from collectors.files import read_text
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.templates.kinds import GOLDEN
 from netkeel.usecases.templates.rendering import render_for
@@ -19,6 +20,7 @@ from netkeel.usecases.templates.variables import secret_masker
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 from netmodel.records import Effect
 
 _LISTED = "`netkeel golden list` shows them."
@@ -38,6 +40,7 @@ def golden_config(store: Snapshot, asset: Asset) -> str | None:
     return render_for(store, asset, golden.text, golden.name) if golden else None
 
 
+@needs(Right.ADMINISTER)
 def set_golden(
     workspace: Workspace, path: Path, role: str, platform: str | None, *, whole: bool, reason: str | None = None
 ) -> tuple[Effect, Listed]:
@@ -52,11 +55,13 @@ def set_golden(
         return effect, next(one for one in _listed(store) if one.name == name)
 
 
+@needs(Right.READ, per_site=True)
 def list_golden(workspace: Workspace) -> list[Listed]:
     with workspace.read() as store:
         return _listed(store)
 
 
+@needs(Right.ADMINISTER)
 def remove_golden(workspace: Workspace, role: str, platform: str | None, reason: str | None = None) -> str:
     name = _name(role, platform)
     with workspace.write(reason) as store:
@@ -65,6 +70,7 @@ def remove_golden(workspace: Workspace, role: str, platform: str | None, reason:
     return name
 
 
+@needs(Right.READ, per_site=True)
 def show_golden(
     workspace: Workspace, device: str, *, reveal: bool = False, reason: str | None = None
 ) -> tuple[Golden, str]:

@@ -12,11 +12,13 @@ from cmdb.devices import device_ids, device_row, get_asset
 from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot, Transaction
 from collectors.variables import SCOPES, Variable, read_variables
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.templates.kinds import VARIABLES
 from netkeel.usecases.templates.variables import is_secret_name, scope_key, scope_keys, stored_variables, variables_of
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput, NotFound
+from netmodel.people import Right
 from netmodel.records import Effect
 from platforms.redaction import MASK
 
@@ -38,6 +40,7 @@ class Shown:
     value: Variable
 
 
+@needs(Right.ADMINISTER)
 def set_variables(workspace: Workspace, path: Path, reason: str | None = None) -> list[ScopeSet]:
     """Adds or updates all that the file gives, or nothing. Variables that it does not name stay."""
     given = read_variables(path)
@@ -60,6 +63,7 @@ def set_variables(workspace: Workspace, path: Path, reason: str | None = None) -
         ]
 
 
+@needs(Right.READ)
 def show_variables(
     workspace: Workspace, device: str | None = None, *, reveal: bool = False, reason: str | None = None
 ) -> list[Shown]:
@@ -83,6 +87,7 @@ def show_variables(
     return found
 
 
+@needs(Right.ADMINISTER)
 def remove_variables(workspace: Workspace, scope: str, names: Sequence[str] = (), reason: str | None = None) -> None:
     """`scope` is `all`, or such as `site=ams`. With no names, all its variables go."""
     kind, _, name = scope.partition("=")

@@ -9,9 +9,11 @@ from urllib.parse import quote
 import platforms
 from cmdb.enrolments import enrolled_config, is_awaited, list_enrolments, save_enrolment
 from cmdb.snapshot import Transaction
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.terms import ROOT, provisioning
 from netmodel.errors import Damaged
+from netmodel.people import Right
 from netmodel.ztp import Enrolment, bare
 from platforms.provisioning import MOST_IDENTITIES, Boot, Provisioning
 
@@ -45,6 +47,7 @@ class _Refused(Exception):
         self.why, self.device = why, device
 
 
+@needs(Right.ADMINISTER)
 def answer_request(workspace: Workspace, request: Request, origin: Origin) -> Answer:
     """Nothing is given before its audit entry is committed."""
     asked = f"{request.address} asked for {_quoted(request.path)}"
@@ -59,6 +62,7 @@ def answer_request(workspace: Workspace, request: Request, origin: Origin) -> An
     return Answer(content, f"{device}: " * bool(device) + f"{asked}; {outcome}")
 
 
+@needs(Right.ADMINISTER)
 def note_refusal(workspace: Workspace, summary: str) -> None:
     """For requests that were turned away unread."""
     with workspace.write() as store:

@@ -10,12 +10,14 @@ from cmdb.enrolments import get_enrolment, list_enrolments, save_enrolment
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.timeline import spell_time
 from cmdb.versions import latest_number
+from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp import configs
 from netkeel.usecases.ztp.terms import provisioning, read_mac, read_serial
 from netmodel.asset import Asset
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.ztp import Enrolment, bare
 
 LONGEST_OPEN = timedelta(days=30)
@@ -37,6 +39,7 @@ class Enrolled:
     cautions: tuple[str, ...]
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def register_device(
     workspace: Workspace,
     device: str,
@@ -67,6 +70,7 @@ def register_device(
         return _enrol(store, asset, platform, hardware, chosen, open_for, replaces=False)
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def replace_device(
     workspace: Workspace,
     device: str,
@@ -87,12 +91,14 @@ def replace_device(
         return _enrol(store, asset, platform, hardware, chosen, open_for, replaces=True)
 
 
+@needs(Right.READ, per_site=True)
 def read_enrolments(workspace: Workspace, selectors: Sequence[str] = ()) -> list[Enrolment]:
     with workspace.read() as store:
         names = {asset.name for asset in select_assets(store, selectors)} if selectors else None
         return [one for one in list_enrolments(store) if names is None or one.device in names]
 
 
+@needs(Right.OPERATE, per_site=True)
 def close_enrolment(workspace: Workspace, device: str, reason: str | None = None) -> Enrolment:
     with workspace.write(reason) as store:
         enrolment = get_enrolment(store, device)
@@ -102,6 +108,7 @@ def close_enrolment(workspace: Workspace, device: str, reason: str | None = None
         return enrolment
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def reopen_enrolment(workspace: Workspace, device: str, open_for: timedelta, reason: str | None = None) -> Enrolment:
     """Starts afresh with the same hardware and the same config."""
     with workspace.write(reason) as store:

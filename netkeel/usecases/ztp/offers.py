@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.enrol import read_enrolments
 from netkeel.usecases.ztp.terms import ROOT, provisioning, read_url
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.ztp import DhcpOptions, Enrolment, Offer, Sign
 
 
@@ -18,6 +20,7 @@ class Offers:
     left_out: tuple[str, ...]  # Why some platform's devices cannot use the URL.
 
 
+@needs(Right.ADMINISTER, per_site=True)
 def plan_offers(workspace: Workspace, url: str, selectors: Sequence[str] = ()) -> Offers:
     url, now = read_url(url), datetime.now(UTC)
     waiting: defaultdict[str, list[Enrolment]] = defaultdict(list)

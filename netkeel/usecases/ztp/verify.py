@@ -12,6 +12,7 @@ from cmdb.enrolments import get_enrolment, save_enrolment
 from cmdb.snapshot import Snapshot, Transaction
 from collectors.values import split_host_and_port
 from netkeel.usecases.back_up import Backup, back_up
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.checks import check_device
 from netkeel.usecases.ztp.enrol import read_enrolments
@@ -19,6 +20,7 @@ from netmodel.access import Cause, Limits, PinnedKey
 from netmodel.asset import Asset
 from netmodel.errors import BadInput
 from netmodel.history import Outcome
+from netmodel.people import Right
 from netmodel.verdict import Status
 from netmodel.ztp import Check, Enrolment
 
@@ -29,6 +31,7 @@ _REASON = "zero-touch provisioning"
 Pins = Mapping[str, Sequence[PinnedKey]]  # By endpoint, without its port.
 
 
+@needs(Right.OPERATE, per_site=True)
 def verify_devices(
     workspace: Workspace, selectors: Sequence[str] = (), limits: Limits | None = None, reason: str | None = None
 ) -> list[Enrolment]:
@@ -41,6 +44,7 @@ def verify_devices(
     return [checked.get(one.device, one) for one in chosen]
 
 
+@needs(Right.ADMINISTER)
 def verify_due(
     workspace: Workspace, limits: Limits, every: timedelta, settle: timedelta, stop: threading.Event
 ) -> list[Enrolment]:
