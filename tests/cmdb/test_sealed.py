@@ -7,25 +7,32 @@ from sqlalchemy import LargeBinary
 from sqlmodel import SQLModel
 
 from cmdb import documents, enrolments, journal, observations, pins, ports, pushes, runs, tables, versions
-from cmdb.sealed import SEALED
+from cmdb.sealed import SEALED, UNKEYED, reseal
+from cmdb.snapshot import Snapshot
 from netmodel.capture import Completeness, Config, Output
 from netmodel.journal import Ending, Entry, Stage
 from netmodel.pushing import Heading, Pace, Step
 from netmodel.ztp import Enrolment
 from platforms import get, read_facts
+from vault.data_key import DataKey
 
 CONFIG = Config("interface Ethernet1\n   description up\nend\n", Completeness.VERIFIED)
+# Rotation has code of its own for each of these.
+RECOMPUTED = {
+    "version.sealed",
+    *(f"{t}.digest" for t in ("version", "output", "audit", "pruned_version", "accepted_drift")),
+}
 
 
 def sealed_columns():
-    """Any bytes that are not a digest."""
+    """Any bytes that are not known to be something else."""
     for module in pkgutil.iter_modules(tables.__path__):
         importlib.import_module(f"{tables.__name__}.{module.name}")
     return [
         (table.name, column.name)
         for table in SQLModel.metadata.tables.values()
         for column in table.columns
-        if isinstance(column.type, LargeBinary) and not column.name.endswith("digest") and table.name != "version"
+        if isinstance(column.type, LargeBinary) and f"{table.name}.{column.name}" not in RECOMPUTED | UNKEYED
     ]
 
 
@@ -56,14 +63,25 @@ def damaged(database):
 
 @pytest.mark.parametrize(("table", "column"), sealed_columns())
 def test_damage_to_any_sealed_column_is_found(database, sql, table, column):
-    assert table in SEALED, (
-        "List it in cmdb/sealed.py, so that `netkeel verify` checks it, and give it a row in `fill`."
+    assert (table, column) in {(name, listed) for name, sealed in SEALED.items() for listed in sealed.labels}, (
+        "List it in cmdb/sealed.py, so that `verify` checks it and rotation reseals it, and give it a row in `fill`."
     )
     with database.write("tester") as store:
         fill(store)
     assert damaged(database) == {}
     sql(f"UPDATE {table} SET {column} = zeroblob(40)")
     assert {name: len(found) for name, found in damaged(database).items()} == {table: 1}
+
+
+def test_every_sealed_column_is_resealed_under_its_own_label(database):
+    new = DataKey.generate()
+    with database.write("tester") as store:
+        fill(store)
+        store.session.flush()
+        assert reseal(store, new) >= len(sealed_columns())
+        store.session.expire_all()
+        assert [table for table, sealed in SEALED.items() if list(sealed.damaged(Snapshot(store.session, new)))] == []
+        assert [table for table, sealed in SEALED.items() if not list(sealed.damaged(store))] == []
 
 
 def test_a_change_pins_the_version_that_would_undo_it(database):
