@@ -18,13 +18,13 @@ class Document:
     text: str = field(repr=False)
 
 
-def put_document(store: Transaction, kind: str, name: str, text: str) -> Effect:
+def put_document(store: Transaction, kind: str, name: str, text: str, detail: str = "") -> Effect:
     row = store.session.get(DocumentRow, (kind, name))
     if row and _is_sound(store, row) and _open(store, row).text == text:
         return Effect.UNCHANGED
     sealed = store.key.seal(("document", kind, name), text.encode())
     store.session.merge(DocumentRow(kind=kind, name=name, time=store.time, sealed=sealed))
-    store.audit(f"{kind}.{'edit' if row else 'add'}", name)
+    store.audit(f"{kind}.{'edit' if row else 'add'}", name, detail)
     return Effect.UPDATED if row else Effect.ADDED
 
 

@@ -1,6 +1,7 @@
 """Who acts on the store, and what each may do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 
@@ -36,5 +37,43 @@ class Grant:
     def covers(self, site: str | None) -> bool:
         return not self.sites or (site or "").lower() in (own.lower() for own in self.sites)
 
+    def within(self, other: "Grant") -> "Grant | None":
+        """What both allow. None when they have no site in common."""
+        sites = tuple(site for site in self.sites if other.covers(site)) if self.sites else other.sites
+        if self.sites and not sites:
+            return None
+        return Grant(min(self.role, other.role, key=list(Role).index), sites, self.reveal and other.reveal)
+
+    def __str__(self) -> str:
+        where = f" in {', '.join(self.sites)}" if self.sites else ""
+        return f"{self.role}{where}{', may reveal secrets' if self.reveal else ''}"
+
 
 KEY_HOLDER = Grant(Role.ADMIN, reveal=True)
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    name: str
+    grant: Grant
+    keys: tuple[str, ...] = ()  # Public keys, each as `TYPE BASE64`.
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    name: str
+    grant: Grant
+    user: str | None  # It then acts in that user's name, and never with more rights than the user has.
+    created: datetime
+    expires: datetime
+    digest: str = field(repr=False)  # SHA-256 of the token, which is random and so needs no stretching.
+
+
+@dataclass(frozen=True, slots=True)
+class Badge:
+    """What someone signed in with, so that it can be checked again."""
+
+    user: str | None
+    ssh_key: str | None = None
+    token: str | None = None  # Its name.
+    digest: str = field(default="", repr=False)

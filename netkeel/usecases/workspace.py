@@ -12,7 +12,7 @@ from pathlib import Path
 from cmdb.database import Database
 from cmdb.snapshot import Snapshot, Transaction
 from netmodel.errors import BadInput, Damaged, Locked, StoreUnavailable
-from netmodel.people import KEY_HOLDER, Grant
+from netmodel.people import KEY_HOLDER, Badge, Grant
 from netmodel.secret import Secret
 from vault.credentials import CredentialFiles
 from vault.data_key import DataKey
@@ -57,6 +57,7 @@ class Workspace:
     credentials: CredentialFiles
     actor: str
     grant: Grant = KEY_HOLDER
+    badge: Badge | None = None  # None for whoever opened the store with its key.
 
     def read(self) -> AbstractContextManager[Snapshot]:
         """Devices outside the actor's sites are not in it."""
