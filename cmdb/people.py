@@ -1,7 +1,7 @@
 """Users and tokens. They are sealed documents, so that writing to the database without its key grants nothing."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any
 
@@ -44,6 +44,18 @@ def all_tokens(store: Snapshot) -> list[Token]:
 
 def delete_token(store: Transaction, name: str) -> bool:
     return remove_document(store, _TOKEN, name)
+
+
+def follow_site(store: Transaction, old: str, new: str) -> None:
+    """Otherwise a renamed site would be lost to its people, and a later site of the old name be open to them."""
+
+    def moved(grant: Grant) -> Grant:
+        return replace(grant, sites=tuple(new if site.lower() == old.lower() else site for site in grant.sites))
+
+    for user in all_users(store):
+        put_user(store, replace(user, grant=moved(user.grant)), str(moved(user.grant)))
+    for token in all_tokens(store):
+        put_token(store, replace(token, grant=moved(token.grant)), str(moved(token.grant)))
 
 
 def _user(text: str) -> User:

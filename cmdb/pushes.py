@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pydantic import TypeAdapter
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from cmdb.devices import device_row
 from cmdb.snapshot import Snapshot, Transaction
@@ -38,7 +38,7 @@ def latest_pushes(store: Snapshot, limit: int) -> list[int]:
 
 def read_push(store: Snapshot, number: int) -> Push:
     row = store.session.get(PushRow, number)
-    if row is None:
+    if row is None or reaches_hidden_devices(store, number):
         raise NotFound(f"There is no push {number}.", hint="`netkeel push list` shows them.")
     query = select(DeviceRow.name, PushStepRow).join(PushStepRow).where(PushStepRow.push_id == number)
     steps = {}
@@ -46,6 +46,12 @@ def read_push(store: Snapshot, number: int) -> Push:
         stored = _STEP.validate_json(store.key.unseal(("push step", number, step.device_id), step.sealed))
         steps[name] = _by_the_journal(store, replace(stored, device=name))
     return Push(number, row.time, _HEADING.validate_json(store.key.unseal(("push", number), row.sealed)), steps)
+
+
+def reaches_hidden_devices(store: Snapshot, number: int) -> bool:
+    """Those of sites that the session is not shown."""
+    steps = select(func.count()).select_from(PushStepRow).where(PushStepRow.push_id == number)
+    return store.session.exec(steps).one() != store.session.exec(steps.join(DeviceRow)).one()
 
 
 def damaged_pushes(store: Snapshot) -> list[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, event, func
+from sqlalchemy import Connection, event, func, or_, select
 from sqlalchemy.orm import ORMExecuteState, with_loader_criteria
-from sqlmodel import Session
+from sqlmodel import Session, SQLModel, col
 
-from cmdb.tables import DeviceRow
+from cmdb.tables import DeviceRow, LinkRow, ModuleRow, PortRow, SiteRow
 
 
 def session_within(connection: Connection, sites: Sequence[str]) -> Session:
@@ -14,11 +14,20 @@ def session_within(connection: Connection, sites: Sequence[str]) -> Session:
     session = Session(connection)
     if not sites:
         return session
-    is_own = func.lower(DeviceRow.site).in_([func.lower(site) for site in sites])
-    limit = with_loader_criteria(DeviceRow, is_own, include_aliases=True)
+    names = [func.lower(site) for site in sites]
+    devices = SQLModel.metadata.tables["device"].alias()
+    own = select(devices.c.name).where(func.lower(devices.c.site).in_(names))
+    shown = {
+        DeviceRow: func.lower(DeviceRow.site).in_(names),
+        SiteRow: func.lower(SiteRow.name).in_(names),
+        PortRow: col(PortRow.device).in_(own),
+        ModuleRow: col(ModuleRow.device).in_(own),
+        LinkRow: or_(col(LinkRow.a_device).in_(own), col(LinkRow.b_device).in_(own)),
+    }
+    limits = [with_loader_criteria(row, criterion, include_aliases=True) for row, criterion in shown.items()]
 
     @event.listens_for(session, "do_orm_execute")
     def narrow(state: ORMExecuteState) -> None:
-        state.statement = state.statement.options(limit)
+        state.statement = state.statement.options(*limits)
 
     return session

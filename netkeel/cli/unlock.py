@@ -1,7 +1,9 @@
 """Opens the store for a command, and asks for secrets without showing them."""
 
+import os
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import typer
@@ -13,10 +15,23 @@ if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
 
 
-def unlocked_store() -> AbstractContextManager["Workspace"]:
+@contextmanager
+def unlocked_store() -> Iterator["Workspace"]:
+    """With NETKEEL_TOKEN set, it has that token's name and rights."""
     from netkeel.usecases.workspace import StoreLocation, open_store
 
-    return open_store(StoreLocation.from_environment(), lambda: ask_secret("Passphrase", "Set NETKEEL_PASSPHRASE."))
+    location = StoreLocation.from_environment()
+    with open_store(location, lambda: ask_secret("Passphrase", "Set NETKEEL_PASSPHRASE.")) as workspace:
+        yield signed_in(workspace)
+
+
+def signed_in(workspace: "Workspace") -> "Workspace":
+    # An empty one is refused: a script whose variable went missing must not become the admin.
+    if (token := os.environ.get("NETKEEL_TOKEN")) is None:
+        return workspace
+    from netkeel.usecases.people.sign_in import by_token
+
+    return by_token(workspace, Secret(token.strip()), "command line")
 
 
 def ask_secret(what: str, otherwise: str, *, twice: bool = False) -> Secret:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cmdb.devices import get_asset
 from cmdb.listings import list_sites
+from cmdb.people import follow_site
 from cmdb.ports import port_names
 from cmdb.records import find_record, get_record, rename_record, save_record, set_retired
 from cmdb.snapshot import Snapshot, Transaction
@@ -79,6 +80,8 @@ def rename(workspace: Workspace, kind: RecordKind, old: str, new: str, reason: s
         record, taken = get_record(store, kind, {"name": old}), find_record(store, kind, {"name": new})
         if taken and taken["id"] != record["id"]:
             raise BadInput(f"The {kind} {taken['name']} exists.", hint="Choose another name.")
+        if kind is RecordKind.SITE:
+            follow_site(store, record["name"], new)
         return [rename_record(store, kind, record["name"], new)]
 
 

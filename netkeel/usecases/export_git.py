@@ -12,7 +12,7 @@ from cmdb.timeline import read_timeline
 from cmdb.versions import latest_number, read_versions
 from collectors.sources.git_export import Export, Exported, open_export, path_for
 from collectors.sources.git_history import Progress
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, require
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
@@ -46,7 +46,7 @@ class _Change:
     is_hidden: bool
 
 
-@needs(Right.READ, per_site=True)
+@needs(Right.READ)
 def export_git(
     workspace: Workspace,
     folder: Path,
@@ -57,6 +57,8 @@ def export_git(
     on_progress: Progress = lambda *_: None,
 ) -> GitExport:
     """Retired devices are included, since their history is."""
+    if reveal:
+        require(workspace, Right.REVEAL, "export with secrets")
     with workspace.read() as store:
         store_id, ids = store.key.digest(("export",)).hex(), device_ids(store)
         paths = {ids[asset.name]: path_for(asset.site, asset.name) for asset in list_assets(store)}

@@ -11,7 +11,7 @@ from cmdb.snapshot import Snapshot
 from cmdb.timeline import read_timeline, spell_time
 from cmdb.versions import StoredConfig
 from collectors.sources.archive import Tool, without_header
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, require
 from netkeel.usecases.workspace import Workspace
 from netmodel.change import DiffLine
 from netmodel.errors import BadInput
@@ -124,6 +124,7 @@ def _redacted(stored: StoredConfig) -> str:
 
 
 def _audit_reveal(workspace: Workspace, reason: str | None, *revealed: StoredConfig) -> None:
+    require(workspace, Right.REVEAL, f"reveal {revealed[-1].version}")
     with workspace.write(reason) as store:
         for stored in revealed:
             store.audit("version.reveal", stored.version.device, str(stored.version))

@@ -1,7 +1,7 @@
 """Builds the fabric from each device's latest or past version, its LLDP neighbours and the declared links."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from cmdb.attempts import read_health
@@ -75,8 +75,16 @@ def survey_store(workspace: Workspace, selectors: Sequence[str] = (), at: dateti
         cautions=tuple(cautions),
         declared=tuple(links),
         config_of=config_of,
-    ).with_declarations(said)
-    return with_plant(survey, plant)
+    )
+    informed = with_plant(survey.with_declarations(said), plant)
+    return _for_some_sites(informed, survey, workspace.grant.sites) if workspace.grant.sites else informed
+
+
+def _for_some_sites(informed: Survey, bare: Survey, sites: Sequence[str]) -> Survey:
+    """What fits no device here is most likely about another site, so it is doubted but not quoted."""
+    cautions = (f"You are limited to {', '.join(sites)}: links to other sites were not judged.", *bare.cautions)
+    strays = ("a declaration or a circuit names nothing in your sites",) if informed.strays else ()
+    return replace(informed, cautions=(*cautions, *(f"Not applied: {one}" for one in strays)), strays=strays)
 
 
 def _latest(health: Health) -> _Choice | Unread:

@@ -45,7 +45,7 @@ class Command:
 
 @pytest.fixture
 def storeless(tmp_path, monkeypatch, capsys):
-    for name in ("NETKEEL_PASSPHRASE", "NETKEEL_KEY_FILE", "NETKEEL_LOGIN_RATE", "FORCE_COLOR"):
+    for name in ("NETKEEL_PASSPHRASE", "NETKEEL_KEY_FILE", "NETKEEL_LOGIN_RATE", "NETKEEL_TOKEN", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("NETKEEL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))

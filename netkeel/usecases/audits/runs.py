@@ -13,7 +13,7 @@ from cmdb.versions import read_version
 from netkeel.usecases.audits.provenance import with_digests
 from netkeel.usecases.audits.record import SUMMARY, pack_report, unpack_report, version_of
 from netkeel.usecases.results import CheckReport, Fixed, RunSummary
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, require
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Config
 from netmodel.errors import BadInput
@@ -30,6 +30,7 @@ def keep_run(workspace: Workspace | None, report: CheckReport) -> CheckReport:
     report = with_digests(report)
     if workspace is None or (provenance := report.provenance) is None or provenance.at:
         raise BadInput("Only a check of the store as it is now can be kept.", hint="Leave out --keep.")
+    require(workspace, Right.OPERATE, "keep run", per_site=False)
     framework = report.framework.id if report.framework else ""
     # Only runs that asked the same question belong in one trend.
     series = json.dumps([sorted(report.scope.split()), framework, provenance.packs, *provenance.options])

@@ -47,6 +47,8 @@ def list_waivers(workspace: Workspace) -> list[Waiver]:
     """Those of the store's policy too, the first to run out first."""
     with workspace.read() as store:
         found = [*waivers_in(store), *tied(policy_in_store(store).waivers, select_assets(store, ()))]
+    if workspace.grant.sites:
+        found = [waiver for waiver in found if waiver.devices]
     return sorted(found, key=lambda one: (one.expires, one.id))
 
 

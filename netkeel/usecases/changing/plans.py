@@ -114,7 +114,9 @@ def review_plan(workspace: Workspace, plan: Plan) -> "Review":
     from netkeel.usecases.changing.review import Review, review  # `backup` imports this package, and needs no rules.
     from netkeel.usecases.survey_store import survey_store
 
-    return review(workspace, survey_store(workspace), {plan.device: plan.after}) if plan.diff else Review()
+    if not plan.diff:
+        return Review()
+    return review(workspace, survey_store(workspace.unrestricted()), {plan.device: plan.after})
 
 
 def already_done(workspace: Workspace, plan: Plan) -> ChangeResult:

@@ -1,7 +1,7 @@
 """What a set of configs would do to the fabric, all together, and what in that stops a push."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from compliance_rules.lossless import PairVerdict
 from fabric_model.roce import Proof, prove
@@ -13,6 +13,7 @@ from netkeel.usecases.what_if import Turned, with_configs
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Config
 from netmodel.device import Device
+from netmodel.people import Grant
 from netmodel.verdict import Pack, Result, Severity, Status
 
 # The other packs also rest on LLDP, feeds or the store, which a proposed config does not bring up to date.
@@ -31,8 +32,9 @@ class Review:
 
 
 def review(workspace: Workspace, survey: Survey, configs: Mapping[str, Config]) -> Review:
+    """`survey` is of every site, whoever asks: a change in one can break a path to another."""
     proposed = with_configs(survey, configs)
-    before, after = (check(one, workspace=workspace) for one in (survey, proposed))
+    before, after = (check(one, workspace=workspace.unrestricted()) for one in (survey, proposed))
     comparison, packs = compare_checks(before, after), {rule.id: rule.pack for rule in after.rules}
 
     def blocks(result: Result) -> bool:
@@ -46,7 +48,23 @@ def review(workspace: Workspace, survey: Survey, configs: Mapping[str, Config]) 
     )
     now, then = prove(survey.fabric), prove(proposed.fabric)
     losses = (*_deeper_doubts(before, after), *_lost_links(now, then), *_lost_routing(now, then))
-    return Review(change, comparison.pairs, losses, (*worse, *losses, *map(_objection, blocking)))
+    objections = (*worse, *losses, *map(_objection, blocking))
+    return Review(_within_sites(change, workspace.grant, survey), comparison.pairs, losses, objections)
+
+
+def _within_sites(turned: Turned, grant: Grant, survey: Survey) -> Turned:
+    """The objections still name other sites' devices, but their config is not quoted."""
+    if not grant.sites:
+        return turned
+    own = {name for name, node in survey.fabric.nodes.items() if grant.covers(node.asset.site)}
+
+    def narrowed(results: Iterable[Result]) -> tuple[Result, ...]:
+        mine = (result for result in results if result.device in own)
+        return tuple(replace(one, evidence=tuple(e for e in one.evidence if e.device in own)) for one in mine)
+
+    return replace(
+        turned, broken=narrowed(turned.broken), mended=narrowed(turned.mended), clouded=narrowed(turned.clouded)
+    )
 
 
 def _is_worse(pair: TurnedPair) -> bool:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from collectors.plant.files import read_plant_files
 from netkeel.usecases.plant.informed import inform
 from netkeel.usecases.plant.resolve import resolve_plant
+from netkeel.usecases.rights import require
 from netkeel.usecases.survey import Survey
 from netmodel.errors import BadInput
+from netmodel.people import Right
 from netmodel.plant import Plant
 from netmodel.plant_records import PlantKind, PlantRecords
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 def load_plant(survey: Survey, workspace: "Workspace | None" = None) -> Plant:
     """The whole plant, whatever the survey selects. It is empty if none was entered."""
+    if workspace:
+        require(workspace, Right.READ, "read the plant", per_site=False)
     if isinstance(survey.plant, BadInput):
         raise survey.plant
     if survey.plant is None and workspace:

@@ -100,7 +100,8 @@ def _completed(workspace: Workspace, draft: Proposal) -> Proposal:
     cautions = [f"Left alone, because their state is in doubt: {listing(doubts)}."] if doubts else []
     if not draft.plans:
         return replace(draft, cautions=cautions)
-    survey, configs = survey_store(workspace), {name: plan.after for name, plan in draft.plans.items()}
+    survey = survey_store(workspace.unrestricted())
+    configs = {name: plan.after for name, plan in draft.plans.items()}
     redundancy, pace, risks = redundancy_of(survey, configs), draft.pace, dict[Risk, list[str]]()
     for name, plan in draft.plans.items():
         undo = _risks_of_undo(plan, cautions) if pace.undo and not draft.undoing else ()

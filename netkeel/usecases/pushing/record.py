@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from cmdb.pushes import latest_pushes, read_push
+from cmdb.pushes import latest_pushes, reaches_hidden_devices, read_push
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import DeviceBusy
@@ -27,6 +27,7 @@ def list_pushes(workspace: Workspace, limit: int) -> list[Push]:
         return [
             replace(read_push(store, number), is_running=_is_running(workspace, number))
             for number in latest_pushes(store, limit)
+            if not reaches_hidden_devices(store, number)
         ]
 
 

@@ -141,7 +141,7 @@ class _Run:
     def _not_held(self, batch: Sequence[str]) -> list[str]:
         """A device waits while one that stands in for it has failed, or is in the midst of any change."""
         busy: defaultdict[Team, set[str]] = defaultdict(set)
-        with self._workspace.read() as store:
+        with self._workspace.unrestricted().read() as store:
             self._note(busy, (entry.device for entry in open_entries(store)))
         free = []
         for name in batch:

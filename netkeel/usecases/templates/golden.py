@@ -11,7 +11,7 @@ from cmdb.devices import get_asset
 from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot
 from collectors.files import read_text
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, require
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.templates.kinds import GOLDEN
 from netkeel.usecases.templates.rendering import render_for
@@ -81,6 +81,7 @@ def show_golden(
         text = render_for(store, asset, golden.text, golden.name)
         mask = secret_masker(store, asset)
     if reveal:
+        require(workspace, Right.REVEAL, f"reveal the template of {asset.name}")
         with workspace.write(reason) as writing:
             writing.audit("golden.reveal", asset.name, golden.name)
         return golden, text

@@ -12,7 +12,7 @@ from cmdb.devices import device_ids, device_row, get_asset
 from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot, Transaction
 from collectors.variables import SCOPES, Variable, read_variables
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, require
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.templates.kinds import VARIABLES
 from netkeel.usecases.templates.variables import is_secret_name, scope_key, scope_keys, stored_variables, variables_of
@@ -82,6 +82,7 @@ def show_variables(
             ]
     if not reveal:
         return [Shown(one.scope, one.name, _hidden(one.value, is_secret_name(one.name))) for one in found]
+    require(workspace, Right.REVEAL, "reveal variables")
     with workspace.write(reason) as writing:
         writing.audit("vars.reveal", asset.name if device else "all")
     return found
