@@ -16,6 +16,7 @@ from sqlmodel import SQLModel
 
 from cmdb import documents, enrolments, journal, observations, ports, pushes, runs
 from cmdb.snapshot import Snapshot, Transaction
+from cmdb.tables.service import OutboxRow
 from vault.data_key import DataKey, Label
 
 # It is given the row's columns. A row that belongs to a device has both `device` (the name) and `device_id`.
@@ -78,6 +79,9 @@ SEALED: Mapping[str, Sealed] = {
         {"summary": lambda row: ("run", row.id, "summary"), "report": lambda row: ("run", row.id, "report")},
     ),
     "push": Sealed(pushes.damaged_pushes, "it cannot be resumed or undone", {"sealed": lambda row: ("push", row.id)}),
+    **_table(
+        OutboxRow.__tablename__, "notice {id} to {channel}", "it cannot be sent", sealed=lambda row: ("notice", row.id)
+    ),
     "push_step": Sealed(
         pushes.damaged_steps,
         "the push cannot be resumed or undone",

@@ -7,6 +7,7 @@ from enum import StrEnum
 from netmodel.access import Cause
 from netmodel.audit import ScheduledReport
 from netmodel.capture import Completeness
+from netmodel.jobs import JobKind, Task
 
 
 class Outcome(StrEnum):
@@ -70,7 +71,21 @@ class AuditEntry:
 @dataclass(frozen=True, slots=True)
 class Schedule:
     name: str
-    every_seconds: int
+    every_seconds: int  # 0 where it has a cron line.
     selectors: tuple[str, ...] = ()
     last_run: datetime | None = None
-    report: ScheduledReport | None = None  # Written after each backup.
+    report: ScheduledReport | None = None  # Written after each backup, or alone by a schedule of reports.
+    kind: JobKind = JobKind.BACKUP
+    cron: str | None = None
+    timezone: str | None = None  # Of the cron line.
+    framework: str | None = None  # Of a check.
+    paused: bool = False
+    next_run: datetime | None = None  # In the past when a run is overdue. None while paused.
+
+    @property
+    def task(self) -> Task:
+        return Task(self.kind, self.selectors, self.framework, self.report)
+
+    @property
+    def actor(self) -> str:
+        return f"schedule {self.name}"

@@ -70,6 +70,12 @@ class AttemptRow(SQLModel, table=True):
 class ScheduleRow(SQLModel, table=True):
     __tablename__ = "schedule"
     name: str = Field(primary_key=True)
-    every_seconds: int
+    every_seconds: int  # 0 where it has a cron line.
     selectors: list[str] = Field(sa_type=JSON)
     last_run: datetime | None = Field(default=None, sa_type=UtcTime)
+    kind: str = Field(default="backup", sa_column_kwargs={"server_default": "backup"})
+    cron: str | None = None
+    timezone: str | None = None
+    framework: str | None = None
+    paused: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
+    counted_from: datetime | None = Field(default=None, sa_type=UtcTime)  # The next run is the first after this.

@@ -7,10 +7,12 @@ from sqlalchemy import LargeBinary
 from sqlmodel import SQLModel
 
 from cmdb import documents, enrolments, journal, observations, pins, ports, pushes, runs, tables, versions
+from cmdb.outbox import post
 from cmdb.sealed import SEALED, UNKEYED, reseal
 from cmdb.snapshot import Snapshot
 from netmodel.capture import Completeness, Config, Output
 from netmodel.journal import Ending, Entry, Stage
+from netmodel.notices import Notice
 from netmodel.pushing import Heading, Pace, Step
 from netmodel.ztp import Enrolment
 from platforms import get, read_facts
@@ -48,6 +50,7 @@ def fill(store):
     ports.index_config(store, "leaf1", 1, read_facts(get("eos"), CONFIG, brief=True))
     observations.keep_outputs(store, "leaf1", {Output.VERSION: "4.32"})
     documents.put_document(store, "golden", "leaf", "text")
+    post(store, "noc", Notice("id", "test", store.time, "title"))
     enrolment = Enrolment("leaf1", "eos", "SN123", None, "file", store.time, store.time + timedelta(1))
     enrolments.save_enrolment(store, enrolment, "register", "", CONFIG.text)
     journal.close_entry(store, change(store, "ended", 1), Ending.CHANGED, "")
