@@ -1,62 +1,238 @@
-"""The console's frame: its tabs and the keys that work everywhere."""
+"""The console's frame: the way between pages, the keys that work everywhere, and keeping up with the store."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer, TabbedContent, TabPane
+from textual.containers import Container
+from textual.notifications import SeverityLevel
+from textual.widgets import Footer
 
-from netkeel.tui.devices import DevicesPane
-from netkeel.tui.findings import FindingsPane
+from netkeel.reports.text import plain, printable
+from netkeel.tui.dialogs import Confirm
+from netkeel.tui.help import Help
+from netkeel.tui.navigation import Menu, activity, page_items, section_items
+from netkeel.tui.page import Page, Section, all_pages, pages_of
+from netkeel.tui.palette import Commands
+from netkeel.tui.shared import Shared
+from netkeel.tui.themes import DARK, LIGHT, basic_colours
+from netkeel.tui.work import Task, Tasks, explain
+from netkeel.usecases.overview import device_names, store_revision
 from netkeel.usecases.workspace import Workspace
+
+_LONGEST_TRAIL = 30
 
 
 class Console(App[None]):
     TITLE = "netkeel"
-    ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
+    COMMANDS: ClassVar = {Commands}
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     CSS = """
-    TabbedContent, TabPane { height: 1fr; }
-    .summary { height: auto; padding: 0 1; text-style: bold; }
-    .detail { border: round $primary-darken-2; padding: 0 1; height: 1fr; }
-    .detail:focus { border: round $primary; }
+    #sections { background: $panel; }
+    #pages { background: $surface; }
+    .summary { height: auto; padding: 0 1; }
+    .framed { border: round $border-blurred; border-title-color: $text-muted; border-subtitle-color: $text-muted; }
+    .framed:focus { border: round $primary; border-title-color: $primary; border-title-style: bold; }
+    * { scrollbar-background: $background; scrollbar-color: $border-blurred; }
+    CommandPalette > Vertical { margin-top: 2; width: 100; max-width: 100%; }
+    CommandList { text-wrap: nowrap; text-overflow: ellipsis; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "show('devices')", "Devices"),
-        Binding("2", "show('findings')", "Findings"),
-        Binding("r", "reload", "Reload"),
-        Binding("q", "quit", "Quit"),
+        *(Binding(section.value, f"section('{section.value}')", show=False) for section in Section),
+        Binding("right_square_bracket", "turn(1)", "Next page", show=False, tooltip="Go to the next page"),
+        Binding("left_square_bracket", "turn(-1)", "Previous page", show=False, tooltip="Go to the previous page"),
+        Binding("escape", "back", "Back", tooltip="Go back"),
+        Binding("r", "reload", "Reload", show=False, tooltip="Read the store again"),
+        Binding("x", "cancel", "Cancel", show=False, tooltip="Cancel the work that is running"),
+        Binding("ctrl+t", "toggle_theme", "Theme", show=False, tooltip="Switch between the dark and the light theme"),
+        Binding("colon", "command_palette", "Go to", tooltip="Find a page, an action or a device; also ctrl+p"),
+        Binding("question_mark", "help", "Help", tooltip="Show the help"),
+        Binding("q", "quit", "Quit", tooltip="Quit"),
     ]
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, light: bool = False, poll_seconds: float = 2) -> None:
         super().__init__()
-        self._devices = DevicesPane(workspace)
-        self._findings = FindingsPane(workspace)
-        self._tabs = TabbedContent()
+        self.workspace, self.shared, self.tasks = workspace, Shared(workspace), Tasks(self)
+        self.device_names: Sequence[str] = ()
+        self._trail: list[Page] = []
+        self._kept: dict[str, Page] = {}
+        self._sections, self._pages, self._body = Menu("sections"), Menu("pages"), Container()
+        self._poll_seconds = poll_seconds
+        self._revision: int | None = None
+
+        self._is_quitting = False
+        self.animation_level = "none"  # Each frame would cross the SSH connection.
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.ansi_theme_dark, self.ansi_theme_light = basic_colours(DARK), basic_colours(LIGHT)
+        self.theme = (LIGHT if light else DARK).name
+
+    @property
+    def page(self) -> Page:
+        return self._trail[-1]
 
     def compose(self) -> ComposeResult:
-        with self._tabs:
-            yield TabPane("Devices", self._devices, id="devices")
-            yield TabPane("Findings", self._findings, id="findings")
-        yield Footer(compact=True)
+        yield from (self._sections, self._pages, self._body, Footer(compact=True, show_command_palette=False))
 
-    def action_show(self, tab: str) -> None:
-        self._tabs.screen.set_focus(None)  # Or the tab that had the focus would take it back.
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
-        self._tabs.active = tab
-        self._focus_table()
+    async def on_mount(self) -> None:
+        grant = self.workspace.grant
+        who = f"{self.workspace.actor} · {grant.role}" + (f" · {', '.join(grant.sites)}" if grant.sites else "")
+        self._sections.remark(plain(who, "dim"))
+        self.set_interval(0.125, self._tick)
+        self.set_interval(self._poll_seconds, self._watch_store)
+        self._watch_store()
+        await self._go(next(iter(all_pages())), {}, keeps_trail=False)
 
-    def on_tabbed_content_tab_activated(self) -> None:
-        self._focus_table()
+    def open(self, page: str, /, **arguments: Any) -> None:
+        """Escape comes back."""
+        self.call_later(self._go, page, arguments, keeps_trail=True)
 
-    def _focus_table(self) -> None:
-        # Hiding the old tab moves the focus too, so ours must come after that.
-        self.call_after_refresh(lambda: self._tabs.get_pane(self._tabs.active).query_one("DataTable").focus())
+    def switch_to(self, page: str) -> None:
+        self.call_later(self._go, page, {}, keeps_trail=False)
+
+    def store_changed(self) -> None:
+        self._revision = None
+        self._watch_store()
+        self._start_afresh(by_hand=False)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Never as markup, whatever is asked for."""
+        super().notify(printable(message), title=printable(title), severity=severity, timeout=timeout, markup=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back" or len(self._trail) > 1
+
+    async def action_section(self, key: str) -> None:
+        names = [page.NAME for page in pages_of(Section(key))]
+        if names:
+            after = names.index(self.page.NAME) + 1 if self.page.NAME in names else 0
+            await self._go(names[after % len(names)], {}, keeps_trail=False)
+
+    async def action_turn(self, by: int) -> None:
+        names = [name for name, page in all_pages().items() if page.SECTION]
+        await self._go(names[(names.index(self._rooted().NAME) + by) % len(names)], {}, keeps_trail=False)
+
+    async def action_back(self) -> None:
+        if len(self._trail) > 1 and self.page.may_leave():
+            await self._show(self._trail[:-1])
 
     def action_reload(self) -> None:
-        self._devices.reload()
-        self._findings.reload()
+        self._start_afresh(by_hand=True)
 
-    def on_devices_pane_backed_up(self) -> None:
-        self.action_reload()
+    def action_cancel(self) -> None:
+        shown = self._shown_tasks()
+        for task in [task for task in shown if task.writes] or shown:
+            self.tasks.cancel(task)
+
+    def action_toggle_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+
+    def action_help(self) -> None:
+        self.push_screen(Help(self))
+
+    def action_command_palette(self) -> None:
+        def keep(names: Sequence[str]) -> None:
+            self.device_names = names
+
+        self.tasks.start(self._body, "", lambda _: device_names(self.workspace), keep, lambda _: None, group="names")
+        super().action_command_palette()
+
+    async def action_quit(self) -> None:
+        changing = [task.label for task in self.tasks.running if task.changes_device]
+        if not changing:
+            self._quit(True)
+        elif not self._is_quitting:
+            body = "It is not safe to leave now. netkeel can quit as soon as this has ended:"
+            self.push_screen(Confirm("A device is being changed", body, *changing, verb="Quit afterwards"), self._quit)
+
+    def _quit(self, is_sure: bool | None) -> None:
+        self._is_quitting = bool(is_sure)
+        if is_sure and not any(task.changes_device for task in self.tasks.running):
+            for task in self.tasks.running:
+                task.stop.set()
+            self.exit()
+
+    async def _go(self, name: str, arguments: dict[str, Any], *, keeps_trail: bool) -> None:
+        if self._trail and not self.page.may_leave():
+            return
+        page = self._kept.get(name)
+        if is_new := page is None:
+            page = all_pages()[name](self.workspace, **arguments)
+            page.display = False
+            if page.SECTION:
+                self._kept[name] = page
+            await self._body.mount(page)
+        if arguments:
+            page.arguments, page.loaded_from = arguments, None
+            page.arrive()
+        earlier = [one for one in self._trail[-_LONGEST_TRAIL:] if is_new or one is not page] if keeps_trail else []
+        await self._show([*earlier, page])
+
+    async def _show(self, trail: list[Page]) -> None:
+        screen, before, self._trail = self.screen_stack[0], self._trail, trail
+        if before:
+            before[-1].last_focus, before[-1].display = screen.focused, False
+        screen.set_focus(None)
+        page = self.page
+        page.display = True
+        self._sections.offer(section_items(self, self._rooted().SECTION))
+        self._pages.offer(page_items(self, trail))
+        if page.loaded_from is None or (page.loaded_from is not self.shared and page.FOLLOWS_STORE):
+            self._load()
+        focus = page.last_focus
+        screen.set_focus(focus if focus and focus.is_attached else next(iter(screen.focus_chain), None))
+        self.refresh_bindings()
+        for left in before:
+            if left not in trail and not left.SECTION:
+                await left.remove()
+
+    def _rooted(self) -> Page:
+        """The page in the menu from which the current one was reached."""
+        return next((page for page in reversed(self._trail) if page.SECTION), next(iter(self._kept.values())))
+
+    def _load(self) -> None:
+        self.page.workspace, self.page.loaded_from = self.workspace, self.shared
+        self.page.load()
+
+    def _start_afresh(self, *, by_hand: bool) -> None:
+        self.shared = Shared(self.workspace)
+        if by_hand or self.page.FOLLOWS_STORE:
+            self._load()
+
+    def _shown_tasks(self) -> list[Task]:
+        own = self.tasks.of(self.page) if self._trail else []
+        return [task for task in self.tasks.running if task.label and (task.writes or task in own)]
+
+    def _tick(self) -> None:
+        shown = self._shown_tasks()
+        self._pages.remark(*activity(shown))
+        if self._is_quitting:
+            self._quit(True)
+
+    def _watch_store(self) -> None:
+        def compare(revision: int) -> None:
+            # A busy service changes the store all the time: what is being worked out is left to finish.
+            if self._revision not in (None, revision):
+                if any(task.label for task in self.tasks.running):
+                    return
+                self._start_afresh(by_hand=False)
+            self._revision = revision
+
+        self.tasks.start(
+            self._body, "", lambda _: store_revision(self.workspace), compare, lambda _: None, group="poll"
+        )
+
+    def _fatal_error(self) -> None:
+        # Textual's own report prints local variables, which can hold config text.
+        self._exit_renderables.append(plain(explain(self._exception or RuntimeError())))
+        self._close_messages_no_wait()

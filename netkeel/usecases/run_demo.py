@@ -50,20 +50,26 @@ class Demo:
 @contextmanager
 def running_demo() -> Iterator[Demo]:
     """The lab, with its inventory and login in a store that is deleted afterwards. The user's store is not touched."""
-    fabric = two_site_fabric()
-    with tempfile.TemporaryDirectory(prefix="netkeel-demo-") as scratch, running_lab(fabric.switches) as lab:
-        devices, links = Path(scratch, "devices.csv"), Path(scratch, "links.csv")
-        fabric.write_devices(lab, devices)
-        fabric.write_links(links)
-        fabric.write_declarations(declarations := Path(scratch, "fabric.yaml"))
+    with tempfile.TemporaryDirectory(prefix="netkeel-demo-") as scratch:
         location = StoreLocation(Path(scratch, "store"), Secret(secrets.token_urlsafe()))
         create_store(location)
-        with open_store(location) as workspace:
-            add_credential(workspace, Credential(DEFAULT_CREDENTIAL, USERNAME, Secret(PASSWORD)))
-            import_records(workspace, RecordKind.DEVICE, devices)
-            import_records(workspace, RecordKind.LINK, links)
-            declare(workspace, [declarations])
-            yield Demo(workspace, lab)
+        with open_store(location) as workspace, demo_in(workspace, Path(scratch)) as demo:
+            yield demo
+
+
+@contextmanager
+def demo_in(workspace: Workspace, scratch: Path) -> Iterator[Demo]:
+    """Starts the lab, and puts its inventory and login in an empty store."""
+    fabric = two_site_fabric()
+    with running_lab(fabric.switches) as lab:
+        fabric.write_devices(lab, devices := scratch / "devices.csv")
+        fabric.write_links(links := scratch / "links.csv")
+        fabric.write_declarations(declarations := scratch / "fabric.yaml")
+        add_credential(workspace, Credential(DEFAULT_CREDENTIAL, USERNAME, Secret(PASSWORD)))
+        import_records(workspace, RecordKind.DEVICE, devices)
+        import_records(workspace, RecordKind.LINK, links)
+        declare(workspace, [declarations])
+        yield Demo(workspace, lab)
 
 
 def found_by(fault: faults.Fault, status: BackupStatus, report: CheckReport) -> list[str]:

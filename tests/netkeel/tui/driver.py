@@ -1,0 +1,120 @@
+"""Drives the console through Textual's Pilot, a step at a time, from ordinary test code."""
+
+import asyncio
+import re
+import time
+from contextlib import AsyncExitStack
+
+from textual import events
+
+from netkeel.tui.app import Console
+
+NARROW, WIDE = (80, 24), (160, 45)
+_PATIENCE = 40
+
+
+class Driver:
+    """Each step waits until the console has nothing left to do, and returns the screen's text."""
+
+    def __init__(self, workspace, size=NARROW, ports=(), **options):
+        self._runner, self._stack, self._ports = asyncio.Runner(), AsyncExitStack(), ports
+        self.app = Console(workspace, **{"poll_seconds": 3600, **options})
+        self.pilot = self.run(self._stack.enter_async_context(self.app.run_test(size=size, notifications=True)))
+
+    def run(self, coroutine):
+        return self._runner.run(coroutine)
+
+    def close(self):
+        with self._runner:
+            self.run(self._stack.aclose())
+
+    def call(self, function, *arguments, **options):
+        """Runs it as the console would."""
+        self.app.call_later(function, *arguments, **options)
+        return self.settle()
+
+    def open(self, page, /, **arguments):
+        return self.call(self.app.open, page, **arguments)
+
+    def press(self, keys, *, settle=True):
+        """Textual's names for keys, or single characters, with spaces between."""
+        for key in keys.split():
+            self._send(key)
+            if settle:
+                self.settle()
+        return self.text
+
+    def type(self, text):
+        for character in text:
+            self._send(character)
+        return self.settle()
+
+    def click(self, text):
+        """On the first place where the screen shows it."""
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
+        self.run(self.pilot.click(offset=(line.index(text), y)))
+        return self.settle()
+
+    def resize(self, size):
+        self.run(self.pilot.resize_terminal(*size))
+        return self.settle()
+
+    def settle(self):
+        calm = 0
+
+        def is_calm():
+            nonlocal calm
+            calm = 0 if self.app.tasks.running or self.app.screen._layout_required else calm + 1
+            return calm > 1
+
+        self.until(is_calm)
+        if self.app.is_running:
+            self.app._tick()
+            self._breathe()
+        assert "failed unexpectedly" not in self.text, self.text
+        return self.text
+
+    def wait_for(self, text):
+        """Without waiting for work to end."""
+        self.until(lambda: text in self.text)
+        return self.text
+
+    def until(self, is_so):
+        deadline = time.monotonic() + _PATIENCE
+        while self.app.is_running and not is_so():
+            if self.app._exception:
+                raise self.app._exception
+            assert time.monotonic() < deadline, self.text
+            self._breathe(0.02 if self.app.tasks.running else 0)
+
+    @property
+    def text(self):
+        """The lab's ports, which differ in each run, are shown as 22222."""
+        if not self.app.is_running:
+            return ""
+        with self.app._context():
+            strips = self.app.screen._compositor.render_strips()
+        text = "\n".join(strip.text.rstrip() for strip in strips)
+        return re.sub(r"\b\d{5}\b", lambda found: "22222" if int(found[0]) in self._ports else found[0], text)
+
+    def _send(self, key):
+        # Pilot.press waits for the process to be idle, which takes long on a busy machine.
+        name = {" ": "space"}.get(key) or (_key_name(key) if len(key) == 1 else key)
+        event = events.Key(name, key if len(key) == 1 else None)
+        self.app.post_message(event.set_sender(self.app))
+        self._breathe()
+
+    def _breathe(self, seconds=0):
+        async def breathe():
+            await asyncio.sleep(seconds)
+            await self.pilot._wait_for_screen()
+            if self.app.is_running:
+                self.app.screen._on_timer_update()
+
+        self.run(breathe())
+
+
+def _key_name(character):
+    from textual.keys import _character_to_key
+
+    return _character_to_key(character)
