@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from sqlalchemy import ColumnElement, func, literal, or_
 from sqlmodel import col, select
 
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import AuditRow, stamp
+from netmodel.audit_log import AuditQuery
 from netmodel.history import AuditEntry
 
 _NEWEST_FIRST = select(AuditRow).order_by(col(AuditRow.number).desc())
@@ -24,9 +26,18 @@ def append_entry(store: Transaction, actor: str, action: str, subject: str, deta
 
 def latest_entries(store: Snapshot, limit: int, subject: str | None = None) -> list[AuditEntry]:
     """Oldest first."""
-    query = _NEWEST_FIRST.where(AuditRow.subject == subject) if subject else _NEWEST_FIRST
-    rows = store.session.exec(query.limit(limit)).all()
-    return [AuditEntry(**row.model_dump(exclude={"digest"})) for row in reversed(rows)]
+    return find_entries(store, AuditQuery(subject), limit)
+
+
+def find_entries(store: Snapshot, query: AuditQuery, limit: int) -> list[AuditEntry]:
+    """The latest that match, oldest first."""
+    rows = store.session.exec(_NEWEST_FIRST.where(*_conditions(query)).limit(limit)).all()
+    return [_entry(row) for row in reversed(rows)]
+
+
+def entries_after(store: Snapshot, number: int) -> Iterator[AuditEntry]:
+    query = select(AuditRow).where(AuditRow.number > number).order_by(col(AuditRow.number))
+    return map(_entry, store.session.exec(query.execution_options(yield_per=1000)))
 
 
 def check_entries(store: Snapshot) -> Iterator[tuple[int, str | None]]:
@@ -40,6 +51,27 @@ def check_entries(store: Snapshot) -> Iterator[tuple[int, str | None]]:
         number, digest = row.number, row.digest
     if not number:
         yield 1, "the log is empty"
+
+
+def _conditions(query: AuditQuery) -> Iterator[ColumnElement[bool]]:
+    row = AuditRow
+    if query.subject:
+        yield col(row.subject) == query.subject
+    if query.actor:
+        yield func.lower(row.actor) == func.lower(query.actor)
+    if action := (query.action or "").lower():
+        yield literal(".").concat(row.action).concat(".").contains(f".{action}.", autoescape=True)
+    if query.text:
+        fields = (row.actor, row.action, row.subject, row.detail, row.reason)
+        yield or_(*(col(field).icontains(query.text, autoescape=True) for field in fields))
+    if query.since:
+        yield col(row.time) >= query.since
+    if query.before:
+        yield col(row.time) <= query.before
+
+
+def _entry(row: AuditRow) -> AuditEntry:
+    return AuditEntry(row.number, row.time, row.actor, row.action, row.subject, row.detail, row.reason)
 
 
 def _digest(store: Snapshot, row: AuditRow, previous: bytes) -> bytes:

@@ -4,11 +4,12 @@ from difflib import get_close_matches
 
 from sqlmodel import col, select
 
+from cmdb.site_limit import is_hidden
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import DeviceRow, StateRow
 from netmodel.access import Transport
 from netmodel.asset import Asset
-from netmodel.errors import NotFound
+from netmodel.errors import NotFound, OutsideSites
 
 _WITH_STATE = select(DeviceRow, StateRow).outerjoin(StateRow).order_by(col(DeviceRow.name))
 
@@ -40,7 +41,7 @@ def device_row(store: Snapshot, name: str) -> DeviceRow:
         return row
     close = get_close_matches(name, store.session.exec(select(DeviceRow.name)).all(), n=1)
     hint = f"Did you mean {close[0]}?" if close else "`netkeel device list` shows the devices; `device add` adds one."
-    raise NotFound(f"There is no device named {name}.", hint=hint)
+    raise (OutsideSites if is_hidden(store.session, name) else NotFound)(f"There is no device named {name}.", hint=hint)
 
 
 def state_of(store: Snapshot, device: DeviceRow) -> StateRow:

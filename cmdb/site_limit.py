@@ -31,3 +31,9 @@ def session_within(connection: Connection, sites: Sequence[str]) -> Session:
         state.statement = state.statement.options(*limits)
 
     return session
+
+
+def is_hidden(session: Session, device: str) -> bool:
+    """For a name that the session did not find."""
+    devices = SQLModel.metadata.tables["device"]
+    return session.connection().execute(select(devices.c.id).where(devices.c.name == device)).first() is not None

@@ -19,6 +19,10 @@ class NotFound(BadInput):
     """A name matches nothing."""
 
 
+class OutsideSites(NotFound):
+    """The device is in a site that the person is not shown. It reads like any unknown name."""
+
+
 class Locked(NetkeelError):
     """The store's key is missing or wrong."""
 
@@ -53,6 +57,14 @@ class StalePlan(DeviceFailed):
 
 class ConsentNeeded(BadInput):
     """The plan has a risk that the operator has not accepted."""
+
+
+class ApprovalNeeded(BadInput):
+    """A second person has not approved the change yet."""
+
+
+class Undelivered(NetkeelError):
+    """A message did not reach the server that it was for."""
 
 
 class Rejected(NetkeelError):

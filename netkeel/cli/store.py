@@ -1,4 +1,4 @@
-"""`init`, `verify` and `audit`."""
+"""`init`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from netkeel.cli.audit_log import audit as audit
+from netkeel.cli.audit_log import verify as verify
 from netkeel.cli.options import Json
-from netkeel.cli.output import finish, present, say, show_json
+from netkeel.cli.output import say, show_json
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.unlock import ask_secret, unlocked_store
+from netkeel.cli.unlock import ask_secret
 from netmodel.errors import BadInput
 
 
@@ -39,36 +41,4 @@ def init(
     return say("Next: `netkeel credential add default --username USER`, then `netkeel device import FILE`.", "dim")
 
 
-def verify(as_json: Json = False) -> None:
-    """Check every version, credential, audit entry and other sealed record against the store's key."""
-    from netkeel.reports.text import count, plain
-    from netkeel.usecases.verify_store import verify_store
-
-    with unlocked_store() as workspace:
-        result = verify_store(workspace)
-    checked = (
-        count(result.versions, "version"),
-        count(result.credentials, "credential"),
-        count(result.audit_entries, "audit entry", "audit entries"),
-    )
-    verdict = f"{len(result.damage)} damaged, and the rest are good" if result.damage else "all are good"
-    lines = [plain(f"{damage.subject}: {damage.fault}", "red") for damage in result.damage]
-    present(as_json, result, [*lines, plain(f"Checked {', '.join(checked)}: {verdict}.", "bold")])
-    finish(findings=result.damage)
-
-
-def audit(
-    subject: Annotated[str | None, typer.Argument(help="Only entries about this device or other record.")] = None,
-    last: Annotated[int, typer.Option(min=1, max=10**9, help="How many entries.")] = 50,
-    as_json: Json = False,
-) -> None:
-    """Show the latest entries of the audit log."""
-    from netkeel.reports.history import audit_table
-    from netkeel.usecases.verify_store import read_audit_log
-
-    with unlocked_store() as workspace:
-        entries = read_audit_log(workspace, last, subject)
-    present(as_json, entries, [audit_table(entries) if entries else "No entry is about that."])
-
-
-COMMANDS: Commands = {Panel.START: (init,), Panel.RUN: (verify, audit)}
+COMMANDS: Commands = {Panel.START: (init,)}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
-from netmodel.errors import Forbidden, StoreUnavailable
+from netmodel.errors import Forbidden, NotFound, OutsideSites, StoreUnavailable
 from netmodel.people import Right, Role
 
 if TYPE_CHECKING:
@@ -29,10 +29,16 @@ def needs(right: Right, *, per_site: bool = False) -> Callable[[UseCase], UseCas
     """
 
     def guard(use_case: UseCase) -> UseCase:
+        action = use_case.__name__.replace("_", " ")
+
         @wraps(use_case)
         def guarded(workspace: "Workspace", *arguments: Any, **options: Any) -> Any:
-            require(workspace, right, use_case.__name__.replace("_", " "), per_site=per_site)
-            return use_case(workspace, *arguments, **options)
+            require(workspace, right, action, per_site=per_site)
+            try:
+                return use_case(workspace, *arguments, **options)
+            except OutsideSites as error:
+                note_refusal(workspace, action, f"outside {', '.join(workspace.grant.sites)}: {error.message}")
+                raise NotFound(error.message, state=error.state, hint=error.hint) from None
 
         guarded.__dict__["needs"] = (right, per_site)
         return cast(UseCase, guarded)
@@ -49,7 +55,11 @@ def require(workspace: "Workspace", right: Right, action: str, *, per_site: bool
 
 
 def refuse(workspace: "Workspace", action: str, why: str) -> NoReturn:
+    note_refusal(workspace, action, why)
+    raise Forbidden(f"{workspace.actor} may not do this ({action}): {why}.", hint="Ask an admin of this store.")
+
+
+def note_refusal(workspace: "Workspace", action: str, why: str) -> None:
     # A store that cannot be written is no reason to allow it, or to hide the refusal.
     with suppress(StoreUnavailable), workspace.write() as store:
         store.audit("refused", action, why)
-    raise Forbidden(f"{workspace.actor} may not do this ({action}): {why}.", hint="Ask an admin of this store.")

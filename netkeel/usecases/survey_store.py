@@ -84,7 +84,9 @@ def _for_some_sites(informed: Survey, bare: Survey, sites: Sequence[str]) -> Sur
     """What fits no device here is most likely about another site, so it is doubted but not quoted."""
     cautions = (f"You are limited to {', '.join(sites)}: links to other sites were not judged.", *bare.cautions)
     strays = ("a declaration or a circuit names nothing in your sites",) if informed.strays else ()
-    return replace(informed, cautions=(*cautions, *(f"Not applied: {one}" for one in strays)), strays=strays)
+    if withheld := len(informed.cautions) - len(bare.cautions):
+        cautions += (f"Cautions about declarations, NICs or the plant that may concern other sites: {withheld}.",)
+    return replace(informed, cautions=cautions, strays=strays)
 
 
 def _latest(health: Health) -> _Choice | Unread:

@@ -10,6 +10,7 @@ from netkeel.usecases.changing.intent import ChangeResult, Progress, open_link, 
 from netkeel.usecases.changing.pending import Remedy, require_clear, settle
 from netkeel.usecases.changing.plans import DEFAULT_TIMEOUT, Plan, already_done
 from netkeel.usecases.leases import new_lease
+from netkeel.usecases.people.approvals import spend_approval
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure
@@ -29,11 +30,13 @@ def execute(
     timeout: float = DEFAULT_TIMEOUT,
     keep_different: bool = False,
     on_progress: Progress | None = None,
+    approved: bool = False,
 ) -> ChangeResult:
-    """Raises `ConsentNeeded`, `DeviceBusy` or `StalePlan` before anything is sent. All else is in the result.
+    """Raises `ConsentNeeded`, `ApprovalNeeded`, `DeviceBusy` or `StalePlan` before anything is sent.
 
     `timeout` is for each stage. `keep_different` keeps a change that the device prints otherwise than planned,
-    as when it hashes a password. A plan is sent at most once.
+    as when it hashes a password. `approved` is for a push, which spends one approval on all its devices.
+    A plan is sent at most once, and what happens from then on is in the result.
     """
     if missing := {risk: why for risk, why in plan.risks.items() if risk not in consent}:
         raise ConsentNeeded(
@@ -41,6 +44,8 @@ def execute(
             state="Nothing was sent.",
             hint=f"Add {' '.join(f'--accept {risk}' for risk in missing)} to go ahead.",
         )
+    if plan.diff and not approved:
+        spend_approval(workspace, plan.source, [plan], reason)
     _close_what_reverted(workspace, plan.device, reason, timeout)
     if not plan.diff:
         return already_done(workspace, plan)

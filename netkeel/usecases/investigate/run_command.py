@@ -12,7 +12,7 @@ from fabric_model import natural_key
 from netkeel.usecases.investigate.patterns import without_own_name
 from netkeel.usecases.investigate.pipes import Pipeline, read_pipeline
 from netkeel.usecases.manage_host_keys import record_keys
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, note_refusal
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
@@ -50,7 +50,12 @@ def run_command(
     pipeline = read_pipeline(command)
     with workspace.read() as store:
         plan, pinned = plan_targets(workspace, store, select_assets(store, selectors)), pinned_keys(store)
-    vetted = _vetted({target.platform for target in plan.values() if isinstance(target, Target)}, pipeline)
+    try:
+        vetted = _vetted({target.platform for target in plan.values() if isinstance(target, Target)}, pipeline)
+    except BadInput:
+        # Not quoted: a command that changes something may hold a secret.
+        note_refusal(workspace, "run command", f"it is not read-only; for {' '.join(selectors)}")
+        raise
     tally = _Tally(pipeline)
     for name, target in plan.items():
         if isinstance(target, Failure):

@@ -15,7 +15,7 @@ from netkeel.usecases.pushing.planning import plan_snippets, plan_undo, refresh
 from netkeel.usecases.pushing.proposal import Proposal, masked_review
 from netkeel.usecases.pushing.record import idle_push
 from netkeel.usecases.pushing.sources import Sources
-from netkeel.usecases.rights import needs
+from netkeel.usecases.rights import needs, note_refusal
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.survey_store import survey_store
 from netkeel.usecases.workspace import Workspace
@@ -114,10 +114,13 @@ def _completed(workspace: Workspace, draft: Proposal) -> Proposal:
         draft = replace(draft, batches=[*first, *rest], canary_batches=len(first))
     if pace.batch > 1 and (loners := [name for name in draft.plans if name in redundancy.loners]):
         cautions.append(f"Changed alone in their site, because their partner cannot be told: {listing(loners)}.")
+    reviewed = masked_review(review(workspace, survey, configs), draft.masks)
+    if reviewed.objections and not draft.undoing:
+        note_refusal(workspace, f"push:{draft.label}", f"unless overridden: {listing(reviewed.objections)}")
     return replace(
         draft,
         redundancy=redundancy,
-        review=masked_review(review(workspace, survey, configs), draft.masks),
+        review=reviewed,
         risks=dict(sorted(risks.items())),
         cautions=(*cautions, *survey.cautions),
     )

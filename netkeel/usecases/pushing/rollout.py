@@ -12,6 +12,7 @@ from cmdb.pushes import add_push, put_step, read_push
 from fabric_model.redundancy import Team
 from fabric_model.wording import listing
 from netkeel.usecases.changing import execute
+from netkeel.usecases.people.approvals import spend_approval
 from netkeel.usecases.pushing.planning import plan_undo
 from netkeel.usecases.pushing.proposal import Proposal, masked_diff
 from netkeel.usecases.pushing.record import locked
@@ -46,8 +47,10 @@ class Rollout:
 
 @needs(Right.OPERATE, per_site=True)
 def roll_out(workspace: Workspace, proposal: Proposal, controls: Controls) -> Rollout:
-    """Raises before anything is sent if the proposal is blocked, lacks consent or is stale."""
+    """Raises before anything is sent if the proposal is blocked, lacks consent or approval, or is stale."""
     _require_leave(proposal, controls)
+    plans = list(proposal.plans.values())
+    spend_approval(workspace, proposal.label, plans, controls.reason, proposal.review.objections)
     with ExitStack() as stack:
         push = _begin(workspace, proposal, controls, stack)
         controls.on_start(push.id)
@@ -169,6 +172,7 @@ class _Run:
                 reason=controls.reason,
                 timeout=controls.limits.timeout,
                 keep_different=proposal.pace.keep_different,
+                approved=True,
             )
         except Exception as error:  # Only the type of a strange one: its message might quote a secret.
             known = (
