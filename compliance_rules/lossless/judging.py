@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import wraps
 
+from compliance_rules import per_device
 from compliance_rules.rules import Check
 from compliance_rules.verdicts import MAY_BE_CUT, Verdict, cannot_tell, cite, unknown, worst
 from fabric_model import Fabric
@@ -12,7 +13,6 @@ from fabric_model.roce.declarations import is_declared
 from fabric_model.roce.ingress import Arrival
 from fabric_model.roce.ports import Faces, Port
 from fabric_model.roce.walk import Visit
-from netmodel.capture import Completeness
 from netmodel.device import Device
 from netmodel.qos import PortQos
 from netmodel.remedy import Mend, Remedy
@@ -175,4 +175,4 @@ def _as_declared(verdict: Verdict) -> Verdict:
 
 def may_be_cut(fabric: Fabric, device: str) -> bool:
     node = fabric.nodes.get(device)
-    return node is not None and isinstance(node.facts, Device) and node.facts.completeness is Completeness.UNVERIFIED
+    return node is not None and isinstance(node.facts, Device) and per_device.may_be_cut(node.facts)

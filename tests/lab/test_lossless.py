@@ -39,6 +39,13 @@ def test_the_fabric_is_proven_with_nothing_left_unknown(healthy):
     assert len(ROCE_SWITCHES) == 8
 
 
+def test_a_printed_nxos_config_that_lacks_its_last_sections_proves_nothing(healthy):
+    spec = ROCE_SWITCHES["nxos"]
+    cut = "!Time: Thu Dec 24 10:00:00 2026\n" + spec.config.partition("line vty")[0]
+    survey = with_configs(healthy, {spec.name: replace(healthy.config_of(spec.name), text=cut)})
+    assert [pair.verdict for pair in check(survey, [Pack.LOSSLESS]).pairs] == ["proven", "unknown", "unknown"]
+
+
 def test_no_rule_that_a_fault_breaks_fails_without_it(healthy):
     failing = {result.rule for result in run_rules(healthy.fabric) if result.status == "fail"}
     assert failing
