@@ -15,15 +15,23 @@ from cmdb.tables.service import JobRow
 from netmodel.errors import NotFound
 from netmodel.history import Outcome
 from netmodel.jobs import UNFINISHED, Job, JobKind, JobOrigin, JobPage, JobProgress, JobState, Task
-from netmodel.people import Grant, Role
+from netmodel.people import Badge, Grant, Role
 
 _TASK = TypeAdapter(Task)
+_BADGE = TypeAdapter(Badge)
+_MOST_AUDITED = 50
 _LARGEST_ID = 2**63 - 1
 _IS_UNFINISHED = col(JobRow.state).in_(UNFINISHED)
 
 
 def add_job(
-    store: Transaction, task: Task, origin: JobOrigin, asked_by: str, grant: Grant, reason: str | None = None
+    store: Transaction,
+    task: Task,
+    origin: JobOrigin,
+    asked_by: str,
+    grant: Grant,
+    reason: str | None = None,
+    badge: Badge | None = None,
 ) -> Job:
     row = JobRow(
         state=JobState.QUEUED,
@@ -34,11 +42,13 @@ def add_job(
         role=grant.role,
         sites=json.dumps(grant.sites),
         reason=reason,
+        badge=_BADGE.dump_json(badge).decode() if badge else None,
         submitted=store.time,
     )
     store.session.add(row)
     store.session.flush()
-    store.audit("job.submit", f"job {row.id}", f"{task.kind} {' '.join(task.selectors)}".strip())
+    more = ["and more"] if task.selectors[_MOST_AUDITED:] else []
+    store.audit("job.submit", f"job {row.id}", " ".join([task.kind, *task.selectors[:_MOST_AUDITED], *more]))
     return _job(store, row)
 
 
@@ -74,9 +84,9 @@ def latest_scheduled(store: Snapshot) -> list[Job]:
     return [_job(store, row) for row in store.session.exec(select(JobRow).where(col(JobRow.id).in_(latest))).all()]
 
 
-def grant_of(store: Snapshot, job_id: int) -> Grant:
+def submitter_of(store: Snapshot, job_id: int) -> tuple[Grant, Badge | None]:
     row = store.session.get_one(JobRow, job_id)
-    return Grant(Role(row.role), tuple(json.loads(row.sites)))
+    return Grant(Role(row.role), tuple(json.loads(row.sites))), _BADGE.validate_json(row.badge) if row.badge else None
 
 
 def start_job(store: Transaction, job_id: int) -> bool:
@@ -111,13 +121,18 @@ def outcomes_so_far(store: Snapshot, job_id: int) -> dict[int, Outcome]:
 
 
 def end_job(
-    store: Transaction, job_id: int, state: JobState, summary: str, progress: JobProgress | None = None
+    store: Transaction,
+    job_id: int,
+    state: JobState,
+    summary: str,
+    progress: JobProgress | None = None,
+    error: str | None = None,
 ) -> None:
     row = store.session.get_one(JobRow, job_id)
     if state not in UNFINISHED:
         row.progress = asdict(progress or _progress(store, row))
         row.finished, row.device_ids = store.time, []
-    row.state, row.summary = state, summary
+    row.state, row.summary, row.error = state, summary, error
     store.audit("job.end", f"job {job_id}", f"{state}: {summary}")
 
 
@@ -168,5 +183,6 @@ def _described(row: JobRow, progress: JobProgress) -> Job:
         framework=task.framework,
         report=task.report,
         reason=row.reason,
+        error=row.error,
         cancelled_by=row.cancelled_by,
     )

@@ -69,6 +69,7 @@ class Job:
     framework: str | None = None
     report: ScheduledReport | None = None
     reason: str | None = None
+    error: str | None = None  # What stopped the job as a whole. Devices that fail do not.
     cancelled_by: str | None = None  # Set while it still runs, too.
 
     @property

@@ -21,6 +21,8 @@ class JobRow(SQLModel, table=True):
     role: str
     sites: str  # Those that the submitter was limited to, as a JSON list.
     reason: str | None = None
+    badge: str | None = None  # What the submitter signed in with, as JSON.
+    error: str | None = None
     cancelled_by: str | None = None
     submitted: datetime = Field(sa_type=UtcTime)
     started: datetime | None = Field(default=None, sa_type=UtcTime)

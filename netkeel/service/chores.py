@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from netkeel.reports.text import printable
-from netmodel.errors import NetkeelError
+from netkeel.usecases.jobs.tasks import reason_for
 
 log = logging.getLogger("netkeel")
 
 
 @dataclass(frozen=True, slots=True)
 class Chore:
-    """To add one to `serve`, list it in `Scheduler._standing_chores`, or pass it to `run_service`."""
+    """To add one to `serve`, list it in `server.chores_of`, or pass it to `run_service`."""
 
     name: str
     run: Callable[[], object]  # At the start, and then again `seconds` after each time that it returns or raises.
@@ -49,7 +49,7 @@ class Routine:
             try:
                 self.chore.run()
             except Exception as error:
-                reason = error.message if isinstance(error, NetkeelError) else type(error).__name__
+                reason = reason_for(error)
                 if reason != self._error:
                     log.error("%s failed: %s", self.chore.name, printable(reason))
                 self._error = reason

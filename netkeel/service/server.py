@@ -3,19 +3,23 @@
 import logging
 import signal
 import socket
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
 import uvicorn
 
 from netkeel.api.app import create_app
-from netkeel.service.scheduler import Scheduler, log
+from netkeel.service.chores import Chore, log
+from netkeel.service.scheduler import Scheduler
+from netkeel.usecases.jobs.dispatch import prune_old
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
 from netmodel.errors import BadInput
 
 
-def run_service(workspace: Workspace, listen: str, limits: Limits) -> None:
+def run_service(workspace: Workspace, listen: str, limits: Limits, *, chores: Sequence[Chore] = ()) -> None:
     log_to_stderr()
-    scheduler = Scheduler(workspace, limits)
+    scheduler = Scheduler(workspace, limits, [*chores_of(workspace), *chores])
     config = uvicorn.Config(create_app(scheduler.is_healthy), log_level="warning", server_header=False)
     server = uvicorn.Server(config)
     # uvicorn raises the signal again once it has stopped, which by default would kill us before the scheduler stops.
@@ -29,6 +33,11 @@ def run_service(workspace: Workspace, listen: str, limits: Limits) -> None:
         finally:
             scheduler.stop()
     log.info("Stopped")
+
+
+def chores_of(workspace: Workspace) -> list[Chore]:
+    """What every service does besides its jobs."""
+    return [Chore("pruning", lambda: prune_old(workspace, datetime.now(UTC)), 3600, is_vital=False)]
 
 
 def bind(listen: str) -> socket.socket:
@@ -48,4 +57,3 @@ def log_to_stderr() -> None:
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)

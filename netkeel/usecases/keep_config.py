@@ -1,8 +1,10 @@
 """Stores a config as a version if it is news, and then brings the tables that derive from it up to date."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import platforms
+from cmdb.mentions import take_mentions
 from cmdb.ports import index_config, needs_indexing
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.versions import StoredConfig, add_version, read_version
@@ -16,8 +18,12 @@ from netmodel.history import Outcome
 def keep_config(store: Transaction, device: str, platform: str, config: Config, source: str) -> tuple[Outcome, int]:
     """Returns the number of the version that was made or confirmed."""
     current = current_version(store, device)
+    named = take_mentions(store, device) if source.startswith("backup:") else []
     if current and says_the_same(current.version.platform, current.config, platform, config):
         return Outcome.UNCHANGED, current.version.version
+    if named:
+        users = dict.fromkeys([*named, *filter(None, [config.author])])
+        config = replace(config, author=f"{', '.join(users)} (by syslog, unauthenticated)")
     return Outcome.NEW, add_version(store, device, platform, config, source).version
 
 

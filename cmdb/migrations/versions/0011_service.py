@@ -23,6 +23,8 @@ def upgrade() -> None:
         sa.Column("role", sa.String(), nullable=False),
         sa.Column("sites", sa.String(), nullable=False),
         sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("badge", sa.String(), nullable=True),
+        sa.Column("error", sa.String(), nullable=True),
         sa.Column("cancelled_by", sa.String(), nullable=True),
         sa.Column("submitted", sa.String(), nullable=False),
         sa.Column("started", sa.String(), nullable=True),

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import StoreUnavailable
+from netmodel.people import Right
 
 _SERVICE = "service"
 _TRIES = 5  # Whoever only looks at a lock holds it for an instant.
@@ -29,6 +31,7 @@ def only_one(workspace: Workspace, name: str) -> Iterator[bool]:
         os.close(descriptor)
 
 
+@needs(Right.ADMINISTER)
 @contextmanager
 def sole_service(workspace: Workspace) -> Iterator[None]:
     with only_one(workspace, _SERVICE) as is_ours:

@@ -38,7 +38,7 @@ def submit_job(
         if len(queued) >= MOST_QUEUED:
             hint = "Check that `netkeel serve` is running, or cancel some."
             raise BadInput(f"{len(queued)} jobs are waiting already.", hint=hint)
-        return jobs.add_job(store, task, JobOrigin.PERSON, workspace.actor, workspace.grant, reason)
+        return jobs.add_job(store, task, JobOrigin.PERSON, workspace.actor, workspace.grant, reason, workspace.badge)
 
 
 @needs(Right.READ, per_site=True)

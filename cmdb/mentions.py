@@ -1,0 +1,48 @@
+"""Whom devices have named as changing their configs, kept until a backup has read the change."""
+
+from collections.abc import Collection
+
+from sqlmodel import col, delete, select
+
+from cmdb.devices import device_row
+from cmdb.snapshot import Snapshot, Transaction
+from cmdb.tables import DeviceRow
+from cmdb.tables.service import MentionRow
+
+MOST_USERS = 10  # For one device, since anyone can send a message.
+
+
+def add_mentions(store: Transaction, device_id: int, users: Collection[str]) -> None:
+    rows = {row.user: row for row in store.session.exec(select(MentionRow).filter_by(device_id=device_id))}
+    news = []
+    for user in sorted(users):
+        is_new = rows[user].is_answered if user in rows else len(rows) < MOST_USERS
+        if is_new:
+            rows[user] = store.session.merge(MentionRow(device_id=device_id, user=user))
+            news.append(user)
+    if news:
+        named = ", ".join(filter(None, news))
+        device = store.session.get_one(DeviceRow, device_id).name
+        store.audit("syslog.change", device, f"the message names {named}" if named else "")
+
+
+def unanswered(store: Snapshot) -> set[int]:
+    return set(store.session.exec(select(MentionRow.device_id).filter_by(is_answered=False)))
+
+
+def mark_answered(store: Transaction, device_ids: Collection[int]) -> None:
+    rows = store.session.exec(select(MentionRow).filter_by(is_answered=False))
+    due = [row for row in rows if row.device_id in device_ids]
+    for row in due:
+        row.is_answered = True
+    if due:
+        store.audit("syslog.answer", "syslog", f"{len(due)} messages")
+
+
+def take_mentions(store: Transaction, device: str) -> list[str]:
+    """Part of storing a backup, which is audited. One that the backup may have begun before is left for the next."""
+    device_id = device_row(store, device).id
+    query = select(MentionRow.user).filter_by(device_id=device_id).order_by(col(MentionRow.user))
+    if users := store.session.exec(query).all():
+        store.session.exec(delete(MentionRow).filter_by(device_id=device_id, is_answered=True))
+    return [user for user in users if user]
