@@ -7,6 +7,7 @@ from dataclasses import asdict
 import zstandard
 from sqlmodel import select
 
+from cmdb.counters import record_counters
 from cmdb.devices import device_row, state_of, state_row
 from cmdb.listings import list_modules
 from cmdb.records import save_record, set_retired
@@ -59,6 +60,7 @@ def record_observation(store: Transaction, device: str, seen: Observation, *, sa
         store.audit("device.observe", owner.name, f"changed: {', '.join(changed)}; {identity}")
     if seen.modules is not None:
         _record_modules(store, owner.name, seen.modules)
+    record_counters(store, owner, seen)
 
 
 def read_neighbors(store: Snapshot, device: str) -> tuple[Neighbor, ...] | Unread:

@@ -10,10 +10,11 @@ from cmdb import documents, enrolments, journal, observations, pins, ports, push
 from cmdb.outbox import post
 from cmdb.sealed import SEALED, UNKEYED, reseal
 from cmdb.snapshot import Snapshot
-from netmodel.capture import Completeness, Config, Output
+from netmodel.capture import Completeness, Config, Observation, Output
 from netmodel.journal import Ending, Entry, Stage
 from netmodel.notices import Notice
 from netmodel.pushing import Heading, Pace, Step
+from netmodel.qos import PortCounters
 from netmodel.ztp import Enrolment
 from platforms import get, read_facts
 from vault.data_key import DataKey
@@ -49,6 +50,7 @@ def fill(store):
     versions.add_version(store, "leaf1", "eos", CONFIG, "import")
     ports.index_config(store, "leaf1", 1, read_facts(get("eos"), CONFIG, brief=True))
     observations.keep_outputs(store, "leaf1", {Output.VERSION: "4.32"})
+    observations.record_observation(store, "leaf1", Observation(counters=(PortCounters("Et1", 1),)), saved=None)
     documents.put_document(store, "golden", "leaf", "text")
     post(store, "noc", Notice("id", "test", store.time, "title"))
     enrolment = Enrolment("leaf1", "eos", "SN123", None, "file", store.time, store.time + timedelta(1))
