@@ -1,0 +1,1 @@
+"""What deserves attention today (`find`), and questions put to a local model (`asking`, `explaining`)."""
