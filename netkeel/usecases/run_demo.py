@@ -11,6 +11,7 @@ from lab import faults
 from lab.fabric import two_site_fabric
 from lab.server import Lab, running_lab
 from lab.switch import PASSWORD, USERNAME
+from netkeel.usecases.drift.baselines import set_baselines
 from netkeel.usecases.edit_inventory import import_records
 from netkeel.usecases.lossless.declare import declare
 from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL, add_credential
@@ -33,6 +34,10 @@ class Demo:
     def plant_faults(self) -> tuple[faults.Fault, ...]:
         faults.plant(self.lab, [fault.name for fault in faults.FAULTS])
         return faults.FAULTS
+
+    def approve_configs(self) -> None:
+        """Makes the latest versions the baselines, so that later changes show as drift."""
+        set_baselines(self.workspace, ["*"], "as built")
 
     def mend_by_hand(self) -> None:
         """Puts back the cables and the password, which no pushed command can."""

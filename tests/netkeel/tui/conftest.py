@@ -32,7 +32,7 @@ def _opened(location):
 
 @pytest.fixture(scope="session")
 def built_store(tmp_path_factory):
-    """Backed up two hours before NOW, and again with the faults planted an hour later. Its lab has stopped."""
+    """Backed up and approved two hours before NOW, and backed up with faults an hour later. Its lab has stopped."""
     folder = tmp_path_factory.mktemp("console")
     location = StoreLocation(folder / "home", key_file=folder / "key")
     with time_machine.travel(NOW - timedelta(hours=2), tick=False) as clock, pytest.MonkeyPatch.context() as patch:
@@ -40,6 +40,7 @@ def built_store(tmp_path_factory):
         create_store(location)
         with _opened(location) as workspace, demo_in(workspace, folder) as demo:
             back_up(workspace)
+            demo.approve_configs()
             clock.shift(timedelta(hours=1))
             demo.plant_faults()
             back_up(workspace)
