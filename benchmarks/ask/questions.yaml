@@ -1,0 +1,32 @@
+# Questions about the demo's fabric, each with the query that answers it. Written and labelled by a language model
+# before the prompt and the keywords were. Do not tune either on them. An argument that is left out must be unset.
+- {ask: "what changed in ams before the link broke?", query: changes, site: ams}
+- {ask: "Did anybody touch fra-leaf4 in the past hour?", query: changes, device: fra-leaf4, period: hour}
+- {ask: "show me this month's config edits", query: changes, period: month}
+- {ask: "Who reconfigured the Frankfurt switches today?", query: changes, site: fra, period: day}
+- {ask: "what is different about ams-border1 compared with last week", query: changes, device: ams-border1, period: week}
+- {ask: "Which checks fail on ams-leaf2?", query: findings, device: ams-leaf2}
+- {ask: "is telnet open anywhere?", query: findings, rule: telnet-disabled}
+- {ask: "Would fra pass a security audit?", query: findings, site: fra}
+- {ask: "where is the PFC watchdog missing", query: findings, rule: pfc-watchdog-enabled}
+- {ask: "Is the path between the two sites lossless?", query: lossless}
+- {ask: "can RoCE traffic get dropped inside ams", query: lossless, site: ams}
+- {ask: "Is the fabric safe for RDMA training jobs?", query: lossless}
+- {ask: "Which switches have drifted?", query: drift}
+- {ask: "does fra-leaf1 still match its approved config?", query: drift, device: fra-leaf1}
+- {ask: "anything in Amsterdam that deviates from the baseline", query: drift, site: ams}
+- {ask: "Did last night's backups work?", query: backups}
+- {ask: "why can't we log in to fra-spine2", query: backups, device: fra-spine2}
+- {ask: "which fra devices would lose their config on a reboot?", query: backups, site: fra}
+- {ask: "Are we exposed to any exploited CVEs?", query: vulnerabilities}
+- {ask: "does ams-spine1 need patching", query: vulnerabilities, device: ams-spine1}
+- {ask: "known security advisories for the fra site", query: vulnerabilities, site: fra}
+- {ask: "How many spines do we have?", query: devices, role: spine}
+- {ask: "list the Arista boxes in ams", query: devices, site: ams, platform: eos}
+- {ask: "What software version is fra-border2 running?", query: devices, device: fra-border2}
+- {ask: "what is ams-leaf1 plugged into?", query: links, device: ams-leaf1}
+- {ask: "Show the cabling in fra", query: links, site: fra}
+- {ask: "Which configs mention 198.51.100.57?", query: search, text: 198.51.100.57}
+- {ask: "find \"mtu 1514\" in the ams configs", query: search, site: ams, text: mtu 1514}
+- {ask: "What should I look at first this morning?", query: insights}
+- {ask: "order me a pizza", query: none}
