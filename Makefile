@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PACKAGES := netkeel cmdb collectors lab vault platforms compliance_rules fabric_model netmodel
 
-.PHONY: install demo test test-slow bench lint lock clean
+.PHONY: install demo test test-slow test-model bench lint lock clean
 
 install: .venv/installed
 
@@ -15,6 +15,13 @@ test: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow
+
+# Needs llama.cpp. MODEL is a .gguf file, or a name on the Hugging Face hub.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+LLAMA_SERVER ?= llama-server
+test-model: .venv/installed
+	@test -f "$(MODEL)" || $(PIP) 'gguf>=0.19,<1' 'huggingface-hub>=2,<3'
+	$(BIN)/python -m benchmarks.ask "$(MODEL)" --server "$(LLAMA_SERVER)"
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.parse_and_diff
