@@ -1,0 +1,1 @@
+"""Maps and plots as characters on a grid. Nothing here knows Textual or the store."""
