@@ -81,7 +81,7 @@ def vulnerability_report(assessment: "Assessment", *, dismissed: bool) -> Iterat
     for reason, names in unknown.items():
         yield Text.assemble(_word("unknown"), plain(f" {some(names)}: {reason}."))
     yield ""
-    yield _feeds_line(assessment)
+    yield feeds_line(assessment)
     yield plain("A CVE that is not listed may still apply: the feeds are incomplete for network systems.", "dim")
 
 
@@ -102,7 +102,7 @@ def cve_report(assessment: "Assessment", cve: str) -> Iterator[RenderableType]:
         yield plain(f"{cve} is listed for none of these devices, or was not imported.")
     if unknown := [device.asset.name for device in assessment.devices if isinstance(device.found, Unread)]:
         yield Text.assemble(_word("unknown"), plain(f" {some(unknown)}: `netkeel vulns` says why."))
-    yield _feeds_line(assessment)
+    yield feeds_line(assessment)
 
 
 def life_report(lives: Sequence["Life"], *, everything: bool) -> Iterator[RenderableType]:
@@ -142,7 +142,7 @@ def _by_release(devices: Sequence["Assessed"]) -> Iterator[tuple[object, ...]]:
     return ((release, some(names, 3), *rest) for (release, *rest), names in alike.items())
 
 
-def _feeds_line(assessment: "Assessment") -> Text:
+def feeds_line(assessment: "Assessment") -> Text:
     ages = feed_ages(assessment.feeds, assessment.today)
     told = (
         f"{kind.upper()} {'not imported' if days is None else count(days, 'day') + ' old'}"

@@ -53,7 +53,7 @@ def trace_report(followed: "Followed", counters: Counters) -> Iterator[Renderabl
     first = followed.first_broken
     if followed.hops:
         headings = ("hop", "device", "in / out", "dscp", "queue", "pfc", "ecn", "mtu", "headroom", "verdict")
-        yield table(headings, (_row(one, counters, is_first=one is first) for one in followed.hops))
+        yield table(headings, (hop_row(one, counters, is_first=one is first) for one in followed.hops))
         yield ""
     shown = [(one, finding) for one in followed.hops for finding in one.findings]
     shown.sort(key=lambda pair: (pair[0] is not first, pair[1].status is not Status.FAIL))
@@ -66,7 +66,7 @@ def trace_report(followed: "Followed", counters: Counters) -> Iterator[Renderabl
             f"...and {len(shown) - _FINDINGS_SHOWN} more; `netkeel check --pack lossless` lists them all.", "dim"
         )
     yield from (Text.assemble(marked("unknown"), plain(f" {reason}")) for reason in followed.reasons)
-    yield from _counter_notes(counters)
+    yield from counter_notes(counters)
     yield from (plain(f"assumed: {assumption}", "dim") for assumption in followed.assumptions)
     declared = ", as declared" if followed.verdict == "proven" and any(one.declared for one in followed.hops) else ""
     yield Text.assemble(plain(f"{followed.source} -> {followed.target}: ", "bold"), marked(followed.verdict), declared)
@@ -74,7 +74,7 @@ def trace_report(followed: "Followed", counters: Counters) -> Iterator[Renderabl
         yield indented(plain("`netkeel fabric fix` gives the commands.", "cyan"))
 
 
-def _row(one: "JudgedHop", counters: Counters, *, is_first: bool) -> tuple[object, ...]:
+def hop_row(one: "JudgedHop", counters: Counters, *, is_first: bool) -> tuple[object, ...]:
     """The first line of a cell is about the way in, and the second about the way out."""
     entries, exits = one.hop.entries, one.hop.exits
 
@@ -137,7 +137,7 @@ def _totals(ports: Iterable[PortCounters]) -> str:
     return "".join(f"\n{line}" for line in told or (["counters 0"] if any(read.values()) else []))
 
 
-def _counter_notes(counters: Counters) -> Iterator[RenderableType]:
+def counter_notes(counters: Counters) -> Iterator[RenderableType]:
     if times := [
         counted.time for counted in counters.values() if counted.time and not isinstance(counted.ports, Unread)
     ]:

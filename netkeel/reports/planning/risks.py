@@ -17,9 +17,9 @@ def risks_report(found: Risks, top: int) -> Iterator[RenderableType]:
         yield "No single switch, link, circuit or known duct cuts anything off.\n"
     elif not cutting:
         yield "Unknown whether there is a single point of failure: cabling or hosts are not all known.\n"
-    rows = ((_name(risk), _cuts(risk), _loss(risk)) for risk in cutting)
+    rows = ((_name(risk), spell_cuts(risk), spell_loss(risk)) for risk in cutting)
     yield from section("Single points of failure", ("failure", "cuts off", "between sites"), rows)
-    others = ((_name(risk), _loss(risk)) for risk in shown if risk.single_point is False)
+    others = ((_name(risk), spell_loss(risk)) for risk in shown if risk.single_point is False)
     title = "Failures that only take capacity" if found.complete else "Failures that take capacity"
     yield from section(title, ("failure", "between sites"), others)
     if found.risks[top:]:
@@ -32,7 +32,7 @@ def _name(risk: Risk) -> str:
     return f"{risk.kind} {risk.name}{shared}" + (f" and {len(risk.alike):,} alike" if risk.alike else "")
 
 
-def _cuts(risk: Risk) -> str:
+def spell_cuts(risk: Risk) -> str:
     parts = [some([f"{a} from {b}" for a, b in risk.parted_sites], 2)]
     parts += [
         count(number, noun, plural)
@@ -47,7 +47,7 @@ def _cuts(risk: Risk) -> str:
     return ", ".join(filter(None, parts)) or "not worked out"
 
 
-def _loss(risk: Risk) -> str:
+def spell_loss(risk: Risk) -> str:
     if (loss := risk.loss) is None:
         return ""
     share = lost(loss.before_gbps, loss.after_gbps)

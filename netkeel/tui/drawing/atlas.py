@@ -84,3 +84,7 @@ class Atlas:
         known = " to ".join(dict.fromkeys(length(one) or "" for one in (lengths[0], lengths[-1])))
         speed = spell_bandwidth(bandwidth(speed_of(self.fabric, link) for link in links))
         return [count(len(links), "link"), known if lengths[0] else "length unknown", speed]
+
+    def site_of(self, name: str) -> int:
+        tier = [self.switches[name], *self.switches[name].ancestors()][-1]
+        return next(number for number, site in enumerate(self.sites) if tier in site.tiers)

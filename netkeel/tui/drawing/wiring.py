@@ -9,7 +9,7 @@ from netmodel.link import Link
 
 # More lines than these are drawn as one, dashed.
 _MOST_LINES = 4  # Between two tiers.
-_MOST_DETOURS = 2  # Between two sites, or past the tiers of one.
+_MOST_DETOURS = 2  # Between two sites, or past the tiers of one. Among many sites, each pair has one.
 
 
 @dataclass(eq=False, slots=True)
@@ -70,10 +70,16 @@ def bundle(links: Iterable[Link], box_of: Mapping[str, Box]) -> list[Net]:
             between[(a.site, b.site) if is_detour else (a.site, b.site, a.tier, b.tier)][a][b].append(link)
             a.peers.add(b)
             b.peers.add(a)
-    return [net for key in sorted(between) for net in _nets(between[key], are_detours=len(key) == 2)]
+    is_meshed = sum(key[0] != key[1] for key in between) > _MOST_DETOURS
+    return [
+        net
+        for key in sorted(between)
+        for net in _nets(between[key], 1 if is_meshed and key[0] != key[1] else _MOST_DETOURS if not key[2:] else None)
+    ]
 
 
-def _nets(cabled: Cabled, *, are_detours: bool) -> Iterator[Net]:
+def _nets(cabled: Cabled, most: int | None) -> Iterator[Net]:
+    """With no `most`, it is the lines that run past one point that are counted."""
     alike: defaultdict[frozenset[Box], list[Box]] = defaultdict(list)
     for box in _in_order(cabled):
         alike[frozenset(cabled[box])].append(box)
@@ -83,7 +89,7 @@ def _nets(cabled: Cabled, *, are_detours: bool) -> Iterator[Net]:
     ]
     yield from (net for net in nets if net.is_short)
     long = [net for net in nets if not net.is_short]
-    if len(long) <= _MOST_DETOURS or (not are_detours and _deepest(long) <= _MOST_LINES):
+    if (len(long) <= most) if most else (_deepest(long) <= _MOST_LINES):
         yield from long
         return
     near, far = {box for net in long for box in net.near}, {box for net in long for box in net.far}

@@ -1,0 +1,1 @@
+"""Frameworks and their controls, exceptions, vulnerabilities and end of life."""

@@ -1,0 +1,1 @@
+"""The map, the lossless proof, simulations, failures and capacity."""
