@@ -76,7 +76,9 @@ class Atlas:
     def find(self, words: str) -> list[str]:
         """The switch of that name, then those that have it in theirs."""
         wanted = words.strip().casefold()
-        return sorted((name for name in self.switches if wanted in name.casefold()), key=lambda n: n.casefold() != wanted)
+        return sorted(
+            (name for name in self.switches if wanted in name.casefold()), key=lambda n: n.casefold() != wanted
+        )
 
     def describe(self, links: Sequence[Link]) -> list[str]:
         """How many they are, how long and how fast."""

@@ -77,7 +77,9 @@ def _site(cluster: Cluster, peers: Peers) -> Site:
         lambda name: frozenset(peer for peer in peers[name] if level.get(peer, level[name]) < level[name]),
         lambda name: frozenset(peer for peer in peers[name] if level.get(peer, level[name]) > level[name]),
     )
-    title = re.sub(r"\ASite |\ANamed (“.*”), no site recorded\Z", lambda m: f"{m[1]} by name" if m[1] else "", cluster.title)
+    title = re.sub(
+        r"\ASite |\ANamed (“.*”), no site recorded\Z", lambda m: f"{m[1]} by name" if m[1] else "", cluster.title
+    )
     return Site(printable(title), tuple(_group(row, short, likenesses) for row in cluster.rows))
 
 

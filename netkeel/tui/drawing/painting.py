@@ -115,7 +115,9 @@ def _label(canvas: Canvas, left: int, right: int, y: int, texts: Sequence[str], 
         # A title stays by its corner, where it is looked for, if a shorter one fits there.
         if starts and (centred or starts[0] == 0 or text != texts[0]):
             middle = (len(is_plain) - width) // 2
-            canvas.write(left + (min(starts, key=lambda at: abs(at - middle)) if centred else starts[0]), y, f" {text} ", ink)
+            canvas.write(
+                left + (min(starts, key=lambda at: abs(at - middle)) if centred else starts[0]), y, f" {text} ", ink
+            )
             return True
     return False
 

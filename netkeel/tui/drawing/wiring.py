@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from netkeel.tui.drawing.folding import Group
 from netmodel.link import Link
@@ -56,26 +57,35 @@ class Net:
         return len(self.boxes) == 2 and (a.site, a.tier, a.order + 1) == (b.site, b.tier, b.order)
 
 
+class _Way(NamedTuple):
+    sites: tuple[int, int]
+    tiers: tuple[int, ...]  # Empty for the links that must pass a tier on their way.
+
+    @property
+    def is_long_haul(self) -> bool:
+        return self.sites[0] != self.sites[1]
+
+
 Cabled = defaultdict[Box, defaultdict[Box, list[Link]]]
 
 
 def bundle(links: Iterable[Link], box_of: Mapping[str, Box]) -> list[Net]:
     """Also tells each box its peers."""
-    between: defaultdict[tuple[int, ...], Cabled] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    between: defaultdict[_Way, Cabled] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for link in links:
         a, b = box_of[link.a.device], box_of[link.b.device]
         if a is not b:
             a, b = (a, b) if a.order < b.order else (b, a)
-            is_detour = a.site != b.site or b.tier - a.tier > 1
-            between[(a.site, b.site) if is_detour else (a.site, b.site, a.tier, b.tier)][a][b].append(link)
+            is_direct = b.tier - a.tier <= 1 if a.site == b.site else a.tier == b.tier == 0
+            between[_Way((a.site, b.site), (a.tier, b.tier) if is_direct else ())][a][b].append(link)
             a.peers.add(b)
             b.peers.add(a)
-    is_meshed = sum(key[0] != key[1] for key in between) > _MOST_DETOURS
-    return [
-        net
-        for key in sorted(between)
-        for net in _nets(between[key], 1 if is_meshed and key[0] != key[1] else _MOST_DETOURS if not key[2:] else None)
-    ]
+    is_meshed = len({way.sites for way in between if way.is_long_haul}) > _MOST_DETOURS
+
+    def most(way: _Way) -> int | None:
+        return 1 if way.is_long_haul and is_meshed else _MOST_DETOURS if way.is_long_haul or not way.tiers else None
+
+    return [net for way in sorted(between) for net in _nets(between[way], most(way))]
 
 
 def _nets(cabled: Cabled, most: int | None) -> Iterator[Net]:

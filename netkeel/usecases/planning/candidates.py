@@ -12,13 +12,14 @@ from netkeel.usecases.planning.risks import Risks
 from netkeel.usecases.rights import needs
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.workspace import Workspace
+from netmodel.link import Endpoint
 from netmodel.people import Right
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    name: str
     failed: Failed
+    far_end: Endpoint | None = None  # Of a link.
     risk: Risk | None = None  # Where it is among the ranked ones.
 
 
@@ -30,7 +31,7 @@ def plan_the_fabric(workspace: Workspace, survey: Survey) -> Estate:
 
 def candidates(estate: Estate, risks: Risks | None = None) -> list[Candidate]:
     """The ranked risks come first, in their order."""
-    every = {(one.failed.kind, one.name): one for one in _unranked(estate)}
+    every = {(one.failed.kind, one.failed.name): one for one in _unranked(estate)}
     ranked = [
         replace(every.pop((risk.kind, name)), risk=risk)
         for risk in (risks.risks if risks else ())
@@ -49,6 +50,6 @@ def _unranked(estate: Estate) -> Iterator[Candidate]:
         Kind.DEVICE: {*fabric.nodes, *fabric.roce.clusters},
     }
     for kind, names in named.items():
-        yield from (Candidate(name, Failed(kind, name)) for name in sorted(names, key=natural_key))
+        yield from (Candidate(Failed(kind, name)) for name in sorted(names, key=natural_key))
     for link in (wire.link for wire in estate.graph.wires):
-        yield Candidate(str(link), Failed(Kind.LINK, f"{link.a.device}:{link.a.interface}"))
+        yield Candidate(Failed(Kind.LINK, f"{link.a.device}:{link.a.interface}"), link.b)

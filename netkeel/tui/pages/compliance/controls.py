@@ -24,7 +24,13 @@ if TYPE_CHECKING:
     from compliance_rules.frameworks import Assessment, ControlOutcome
     from netkeel.usecases.results import CheckReport
 
-_WORDS = {"failed": "failed", "unknown": "unknown", "needs-manual-evidence": "manual", "not-assessed": "not assessed", "passed": "passed"}
+_WORDS = {
+    "failed": "failed",
+    "unknown": "unknown",
+    "needs-manual-evidence": "manual",
+    "not-assessed": "not assessed",
+    "passed": "passed",
+}
 
 
 def _held_to(shared: Shared, name: str) -> tuple["CheckReport", "Assessment"]:
@@ -58,7 +64,9 @@ class CompliancePage(Page):
 
     def compose(self) -> ComposeResult:
         def total(word: str) -> Column["Assessment"]:
-            return Column(word, lambda one: mark(str(n), _tone(word)) if (n := _totals(one)[word]) else None, right=True)
+            return Column(
+                word, lambda one: mark(str(n), _tone(word)) if (n := _totals(one)[word]) else None, right=True
+            )
 
         columns = [
             Column["Assessment"]("Framework", lambda one: one.framework.title),
@@ -75,7 +83,9 @@ class CompliancePage(Page):
         yield self._frameworks
 
     def load(self) -> None:
-        self.work("Checking", self._assess, lambda found: self._frameworks.show(found[0], *found[1]), self._frameworks.fail)
+        self.work(
+            "Checking", self._assess, lambda found: self._frameworks.show(found[0], *found[1]), self._frameworks.fail
+        )
 
     def _assess(self, task: Task) -> tuple[list["Assessment"], list[Text]]:
         from compliance_rules.frameworks import all_frameworks
@@ -117,10 +127,14 @@ class ControlsPage(Page):
             Column["ControlOutcome"]("Control", lambda one: one.control.id),
             Column["ControlOutcome"]("Title", lambda one: one.control.title, prose=True),
             Column["ControlOutcome"]("Fail", lambda one: one.counts[Status.FAIL] or None, right=True),
-            Column["ControlOutcome"]("Unknown", lambda one: one.counts[Status.UNKNOWN] or None, right=True, optional=True),
+            Column["ControlOutcome"](
+                "Unknown", lambda one: one.counts[Status.UNKNOWN] or None, right=True, optional=True
+            ),
         ]
         self._by_site: Mapping[str, Mapping[str, ControlOutcome]] = {}
-        self._controls = Browser(columns, title="Controls", key=lambda one: one.control.id, detail=self._detail, choose=self._choose)
+        self._controls = Browser(
+            columns, title="Controls", key=lambda one: one.control.id, detail=self._detail, choose=self._choose
+        )
         yield self._controls
 
     def load(self) -> None:
@@ -141,7 +155,10 @@ class ControlsPage(Page):
         yield plain(outcome.reason)
         if control.rules:
             yield Text("checks  ", "dim") + tally({status: outcome.counts[status] for status in WORST_FIRST})
-            sites = (plain(f"{site or 'no site'} ") + mark(_WORDS[ones[control.id].status]) for site, ones in self._by_site.items())
+            sites = (
+                plain(f"{site or 'no site'} ") + mark(_WORDS[ones[control.id].status])
+                for site, ones in self._by_site.items()
+            )
             yield Text("sites   ", "dim") + Text("  ").join(sites)
             yield Text("rules   ", "dim") + plain(control.rules)
 

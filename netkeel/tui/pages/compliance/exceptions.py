@@ -101,13 +101,19 @@ def ask_for_exception(page: Page, failure: Result | None = None, rules: Sequence
         page.work(
             "Adding the exception",
             lambda task: add_waiver(page.workspace, _asked(answers, page.workspace.actor)),
-            lambda one: page.notify(f"{one.id} excepts {one.rule} on {count(len(one.devices), 'device')} until {one.expires}."),
+            lambda one: page.notify(
+                f"{one.id} excepts {one.rule} on {count(len(one.devices), 'device')} until {one.expires}."
+            ),
             lambda reason: ask(answers, mark(reason, Tone.BAD)),
             writes=True,
         )
 
     if page.workspace.grant.allows(Right.ADMINISTER) and not page.workspace.grant.sites:
-        ask({"rule": failure.rule, "devices": escape(failure.device), "port": failure.interface or ""} if failure else {})
+        ask(
+            {"rule": failure.rule, "devices": escape(failure.device), "port": failure.interface or ""}
+            if failure
+            else {}
+        )
     else:
         page.complain("Only an admin of every site may add an exception.")
 
@@ -115,7 +121,9 @@ def ask_for_exception(page: Page, failure: Result | None = None, rules: Sequence
 def _asked(answers: Mapping[str, str], requester: str) -> Waiver:
     selectors, expires = tuple(answers["devices"].split()), _last_day(answers["expires"])
     port, ticket = answers["port"] or None, answers["ticket"] or None
-    return Waiver("", answers["rule"], selectors, answers["reason"], requester, answers["approver"], expires, port, ticket)
+    return Waiver(
+        "", answers["rule"], selectors, answers["reason"], requester, answers["approver"], expires, port, ticket
+    )
 
 
 def _last_day(text: str) -> date:

@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 Hit = tuple["Assessed", Vulnerability]
 
-_TONES = {Match.AFFECTED: Tone.BAD, Match.POSSIBLE: Tone.WARN, Match.UNKNOWN: Tone.UNKNOWN, Match.NOT_AFFECTED: Tone.QUIET}
+_TONES = {
+    Match.AFFECTED: Tone.BAD,
+    Match.POSSIBLE: Tone.WARN,
+    Match.UNKNOWN: Tone.UNKNOWN,
+    Match.NOT_AFFECTED: Tone.QUIET,
+}
 _INCOMPLETE = "A CVE that is not listed may still apply: the feeds are incomplete for network systems."
 _NO_FEEDS = "No feed is imported. Run `netkeel feeds import FILE` or `netkeel feeds update`."
 
@@ -96,8 +101,8 @@ def _release(device: "Assessed") -> str:
 
 def _about(cve: Vulnerability) -> Text:
     score = f"score {cve.score} ({cve.score_source})" if cve.score is not None else "no score"
-    facts = plain(f"  {score}, published {cve.published or 'on an unknown day'}  ", "dim")
-    return Text.assemble(plain(cve.cve, "bold"), facts, mark("exploited") if cve.kev else "")
+    facts = plain(score + (f", published {cve.published}" if cve.published else ""), "dim")
+    return Text("  ").join([plain(cve.cve, "bold"), *([mark("exploited")] if cve.kev else []), facts])
 
 
 class VulnerabilitiesPage(Page):
@@ -108,8 +113,14 @@ class VulnerabilitiesPage(Page):
         columns = [
             Column[_Row]("Match", lambda row: _match(row.cve.match if row.cve else Match.UNKNOWN)),
             Column[_Row]("CVE", lambda row: row.cve and row.cve.cve),
-            Column[_Row]("In the wild", lambda row: plain("exploited", "bold red") if row.cve and row.cve.kev else None),
-            Column[_Row]("Score", lambda row: f"{row.cve.score:.1f}" if row.cve and row.cve.score is not None else None, right=True),
+            Column[_Row](
+                "In the wild", lambda row: plain("exploited", "bold red") if row.cve and row.cve.kev else None
+            ),
+            Column[_Row](
+                "Score",
+                lambda row: f"{row.cve.score:.1f}" if row.cve and row.cve.score is not None else None,
+                right=True,
+            ),
             Column[_Row]("Devices", lambda row: len(row.devices), right=True),
             Column[_Row]("About", lambda row: row.text, prose=True),
         ]
@@ -131,7 +142,9 @@ class VulnerabilitiesPage(Page):
             assessment = _assessment(self.shared)
             return _rows(assessment), list(_standing(assessment))
 
-        self.work("Matching CVEs", lambda task: read(), lambda found: self._list.show(found[0], *found[1]), self._list.fail)
+        self.work(
+            "Matching CVEs", lambda task: read(), lambda found: self._list.show(found[0], *found[1]), self._list.fail
+        )
 
     def _choose(self, row: _Row) -> None:
         if row.cve:
@@ -191,8 +204,8 @@ class UpgradesPage(Page):
         columns = [
             Column[list["Assessed"]]("Release", lambda alike: _release(alike[0])),
             Column[list["Assessed"]]("Devices", len, right=True),
-            Column[list["Assessed"]]("CVEs", lambda alike: _exposure(alike[0])),
-            Column[list["Assessed"]]("Upgrade", lambda alike: _advice(alike[0]), prose=True),
+            Column[list["Assessed"]]("Upgrade", lambda alike: _advice(alike[0])),
+            Column[list["Assessed"]]("CVEs", lambda alike: _exposure(alike[0]), prose=True),
         ]
         self._list = Browser(columns, title="Releases", key=lambda alike: alike[0].asset.name, detail=_about_release)
         yield self._list
@@ -201,14 +214,14 @@ class UpgradesPage(Page):
         def read() -> tuple[list[list["Assessed"]], list[Text]]:
             assessment = _assessment(self.shared)
             alike: defaultdict[tuple[str, ...], list[Assessed]] = defaultdict(list)
-            for device in (*(device for device, _ in assessment.ranked()), *assessment.devices):
-                if device.asset.name not in seen:
-                    seen.add(device.asset.name)
-                    alike[_release(device), _exposure(device).plain, _advice(device)].append(device)
+            worst_first = (*(device for device, _ in assessment.ranked()), *assessment.devices)
+            for device in {device.asset.name: device for device in worst_first}.values():
+                alike[_release(device), _exposure(device).plain, _advice(device)].append(device)
             return list(alike.values()), list(_standing(assessment))
 
-        seen: set[str] = set()
-        self.work("Matching CVEs", lambda task: read(), lambda found: self._list.show(found[0], *found[1]), self._list.fail)
+        self.work(
+            "Matching CVEs", lambda task: read(), lambda found: self._list.show(found[0], *found[1]), self._list.fail
+        )
 
 
 def _exposure(device: "Assessed") -> Text:
@@ -223,10 +236,15 @@ def _about_release(alike: list["Assessed"]) -> Iterator[RenderableType]:
     first = alike[0]
     yield Text.assemble(plain(f"{_release(first)}  ", "bold"), _exposure(first))
     if isinstance(first.found, Unread):
-        yield from (plain(f"Not judged: {why}.") for why in dict.fromkeys(one.found.reason for one in alike if isinstance(one.found, Unread)))
+        yield from (
+            plain(f"Not judged: {why}.")
+            for why in dict.fromkeys(one.found.reason for one in alike if isinstance(one.found, Unread))
+        )
     else:
         if exploited := [one.cve for one in first.found if _is_exploited(one)]:
             yield mark(f"exploited: {some(exploited)}", Tone.BAD)
         yield plain(f"upgrade: {_advice(first) or 'the feeds name no later release that clears any'}", "cyan")
-        yield plain(f"{count(first.records, 'advisory names', 'advisories name')} this operating system. {_INCOMPLETE}", "dim")
+        yield plain(
+            f"{count(first.records, 'advisory names', 'advisories name')} this operating system. {_INCOMPLETE}", "dim"
+        )
     yield Text("devices  ", "dim") + plain(some([device.asset.name for device in alike], 200))

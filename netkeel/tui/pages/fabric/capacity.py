@@ -48,7 +48,11 @@ class CapacityPage(PlanningPage):
         out = self._maintenance
         found = self.shared.remember(("capacity", out), lambda: find_capacity(estate, out))
         rows = (
-            (f"{one.a} <-> {one.b}", share_bar(worst.after_gbps, one.in_service_gbps), f"{rate(worst.after_gbps)} of {rate(one.in_service_gbps)}")
+            (
+                f"{one.a} <-> {one.b}",
+                share_bar(worst.after_gbps, one.in_service_gbps),
+                f"{rate(worst.after_gbps)} of {rate(one.in_service_gbps)}",
+            )
             for one in found.site_capacity
             for worst in one.worst[:1]
             if not (one.lower_bound or worst.lower_bound)

@@ -39,8 +39,9 @@ class FailuresPage(Page):
         columns = [
             Column["Candidate"]("", lambda one: "[x]" if one.failed in self._picked else "[ ]"),
             Column["Candidate"]("Kind", lambda one: one.failed.kind),
-            Column["Candidate"]("Name", lambda one: one.name),
+            Column["Candidate"]("Name", lambda one: one.failed.name),
             Column["Candidate"]("By itself", _effect, prose=True),
+            Column["Candidate"]("Far end", lambda one: one.far_end, optional=True),
         ]
         self._picked: dict[Failed, None] = {}
         self._verdict = Text()
@@ -123,7 +124,11 @@ class AftermathPage(PlanningPage):
         found = fail(estate, asked)
         title, *rest = aftermath_report(found)
         rows = (
-            (f"{one.a} <-> {one.b}", share_bar(one.after_gbps, one.before_gbps), f"{rate(one.after_gbps)} of {rate(one.before_gbps)}")
+            (
+                f"{one.a} <-> {one.b}",
+                share_bar(one.after_gbps, one.before_gbps),
+                f"{rate(one.after_gbps)} of {rate(one.before_gbps)}",
+            )
             for one in found.site_capacity
             if one.before_gbps and not one.lower_bound
         )

@@ -18,11 +18,12 @@ from netkeel.tui.drawing.layout import Layout, lay_out
 from netkeel.tui.drawing.painting import paint
 from netkeel.tui.drawing.wiring import Box
 from netkeel.tui.inks import inked_line
+from netkeel.tui.page import Page
 from netkeel.tui.table import strip_of
 
 
 class MapView(ScrollView, can_focus=True):
-    DEFAULT_CSS = "MapView { height: 1fr; scrollbar-size: 1 1; background: $background; }"
+    DEFAULT_CSS = "MapView { height: 6; max-height: 72%; scrollbar-size: 1 1; background: $background; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "step(-1)", show=False),
         Binding("right,l", "step(1)", show=False),
@@ -87,7 +88,9 @@ class MapView(ScrollView, can_focus=True):
 
     def action_fold(self) -> None:
         if self.selected and (parent := self.selected.group.parent):
-            self._chosen = {group: is_open for group, is_open in self._chosen.items() if parent not in group.ancestors()}
+            self._chosen = {
+                group: is_open for group, is_open in self._chosen.items() if parent not in group.ancestors()
+            }
             self._chosen[parent] = False
             self._arrange(self._cursor)
 
@@ -101,7 +104,7 @@ class MapView(ScrollView, can_focus=True):
             elif box:
                 self._go(box)
 
-    def on_resize(self) -> None:
+    def fit(self) -> None:
         self._arrange(self._cursor)
 
     def render_line(self, y: int) -> Strip:
@@ -121,9 +124,11 @@ class MapView(ScrollView, can_focus=True):
     def _arrange(self, cursor: str) -> None:
         if not (atlas := self.atlas):
             return
-        room = self.content_size.width - 1, self.content_size.height  # One column is kept for a scroll bar.
+        page = self.query_ancestor(Page).size
+        room = page.width - 1, page.height * 72 // 100 - 1  # A column and a line are kept for scroll bars.
         self.plan = lay_out(atlas.sites, atlas.links, atlas.caption, room, self._chosen, atlas.site_of(cursor))
         self.virtual_size = Size(self.plan.width, self.plan.height)
+        self.styles.height = self.plan.height + (self.plan.width > room[0])
         self._select(cursor)
 
     def _select(self, cursor: str) -> None:

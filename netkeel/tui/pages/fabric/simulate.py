@@ -22,6 +22,7 @@ from netkeel.tui.marks import Tone, mark
 from netkeel.tui.page import Page, Section
 from netkeel.tui.pages.fabric.ends import Ends, end_fields, ends_of, places_in
 from netkeel.tui.panels import entitle, stacked
+from netkeel.tui.work import Task
 from netmodel.errors import BadInput
 
 if TYPE_CHECKING:
@@ -45,7 +46,9 @@ class _Curves(Widget):
 
 def _chart(plot: "Plot", end_ms: float) -> Widget:
     keys = (
-        Text.assemble((f"{tag(n)} ", f"bold {PEN_COLOURS[n % PENS]}"), plain(name), (f" {plot.spell(float(one.max()))}", "dim"))
+        Text.assemble(
+            (f"{tag(n)} ", f"bold {PEN_COLOURS[n % PENS]}"), plain(name), (f" {plot.spell(float(one.max()))}", "dim")
+        )
         for n, (name, one) in enumerate(plot.lines.items())
     )
     chart = Vertical(_Curves(plot, end_ms), Static(Text("  ").join(keys)), classes="framed")
@@ -82,7 +85,7 @@ class SimulatePage(Page):
         given = self.arguments
         if not self._charts.children:
             self._summary.update(plain("Simulating…", "dim"))
-        self.work("Simulating", lambda task: self._simulate(given), self._fill, self._fail)
+        self.work("Simulating", lambda task: self._simulate(task, given), self._fill, self._fail)
         self.work("", lambda task: places_in(self.shared), self._keep_places, lambda _: None, group="places")
 
     def arrive(self) -> None:
@@ -111,11 +114,12 @@ class SimulatePage(Page):
         self._clear()
         self.load()
 
-    def _simulate(self, given: Mapping[str, Any]) -> tuple[Ends, "Simulated"]:
+    def _simulate(self, task: Task, given: Mapping[str, Any]) -> "Simulated":
         from netkeel.usecases.simulation.traffic import run_traffic
 
-        traffic, ends = _traffic(given), ends_of(self.shared, given)
-        return ends, run_traffic(self.shared.survey(), ends.source, ends.target, traffic)
+        ends = ends_of(self.shared, given)
+        task.tell(lambda: setattr(self, "_ends", ends))  # The form starts from them, even if this run fails.
+        return run_traffic(self.shared.survey(), ends.source, ends.target, _traffic(given))
 
     def _clear(self) -> None:
         self._charts.remove_children()
@@ -125,11 +129,11 @@ class SimulatePage(Page):
     def _fail(self, reason: str) -> None:
         self._clear()
         self._summary.update(Text.assemble(mark("unknown"), "  ", plain(reason)))
+        self._notes.update(plain("Press e to try another path or scenario.", "dim"))
 
-    def _fill(self, found: tuple[Ends, "Simulated"]) -> None:
+    def _fill(self, simulated: "Simulated") -> None:
         from netkeel.reports.simulation import LIMITS, plots
 
-        self._ends, simulated = found
         drawn, end_ms = plots(simulated), float(simulated.outcome.time_us[-1]) / 1000
         self._clear()
         self._summary.update(stacked(*_verdict(simulated)))
@@ -158,7 +162,7 @@ def _traffic(given: Mapping[str, Any]) -> "Traffic":
         except ValueError:
             value = math.nan
         if not least <= value <= most:
-            raise BadInput(f"The {key} must be from {least:g} to {most:,g}, not {text}.", hint="Press e to change it.")
+            raise BadInput(f"The {key} must be from {least:g} to {most:,g}, not {text}.")
         return value
 
     senders, drain, duration = number("senders", 1, 100_000), number("drain", 0, 100), number("duration", 0.05, 10_000)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -10,13 +10,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 
-from netkeel.reports.text import count, plain, printable, table
+from netkeel.reports.text import count, plain, table
+from netkeel.tui.drawing.atlas import PACKS, Atlas, State
+from netkeel.tui.drawing.wiring import Box
 from netkeel.tui.marks import Tone, mark
 from netkeel.tui.page import Page, Section
 from netkeel.tui.pages.fabric.map_view import MapView
 from netkeel.tui.panels import Panel, entitle
-from netkeel.tui.drawing.atlas import PACKS, Atlas, State
-from netkeel.tui.drawing.wiring import Box
 from netmodel.link import Link
 
 _STYLES = {State.MISCABLED: "bold yellow", State.FAILING: "bold red", State.UNKNOWN: "magenta", State.CLEAR: "green"}
@@ -33,8 +33,7 @@ class TopologyPage(Page):
     )
     DEFAULT_CSS = """
     TopologyPage > Input { margin: 0 1; }
-    TopologyPage > Panel { height: 30%; min-height: 6; max-height: 14; }
-    TopologyPage.-zoomed > Panel { height: 1fr; max-height: 100%; }
+    TopologyPage > Panel { height: 1fr; }
     TopologyPage.-zoomed > MapView { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -100,6 +99,9 @@ class TopologyPage(Page):
     def action_fail(self) -> None:
         if self._map.selected:
             self.open("aftermath", devices=self._map.selected.group.devices)
+
+    def on_resize(self) -> None:
+        self._map.fit()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self._map.atlas and event.value.strip() and (found := self._map.atlas.find(event.value)):
@@ -170,9 +172,17 @@ def _ports(atlas: Atlas, name: str) -> Iterator[RenderableType]:
     rows, links = [], atlas.links_of[name]
     for link in links[:_MOST_LINKS]:
         near, far = link.ends if link.a.device == name else link.ends[::-1]
-        _, long, fast = (figure.replace("length unknown", "?").replace("speed unknown", "?") for figure in atlas.describe([link]))
-        rows.append((near.interface, _signed(atlas.states[far.device], far.device), far.interface, fast, long, link.sources[0]))
-    yield table(("port", "to", "its port", "speed", "length", "known from"), rows) if rows else mark("No link to another switch is known.", Tone.UNKNOWN)
+        _, long, fast = (
+            figure.replace("length unknown", "?").replace("speed unknown", "?") for figure in atlas.describe([link])
+        )
+        rows.append(
+            (near.interface, _signed(atlas.states[far.device], far.device), far.interface, fast, long, link.sources[0])
+        )
+    yield (
+        table(("port", "to", "its port", "speed", "length", "known from"), rows)
+        if rows
+        else mark("No link to another switch is known.", Tone.UNKNOWN)
+    )
     if links[_MOST_LINKS:]:
         yield plain(f"…and {len(links) - _MOST_LINKS:,} more, on the switch's page.", "dim")
 
@@ -183,7 +193,13 @@ def _bundles(atlas: Atlas, box: Box, box_of: dict[str, Box]) -> Iterator[Rendera
         a, b = (box_of[end.device] for end in link.ends)
         by_peer[b if a is box else a].append(link)
     rows = [
-        (atlas.sites[peer.site].title, "within the group" if peer is box else atlas.caption(peer.group), *atlas.describe(by_peer[peer]))
+        (
+            atlas.sites[peer.site].title,
+            "within the group" if peer is box else atlas.caption(peer.group),
+            *atlas.describe(by_peer[peer]),
+        )
         for peer in sorted(by_peer, key=lambda peer: peer.order)[:_MOST_LINKS]
     ]
-    yield table(("site", "to", "links", "length", "capacity"), rows) if rows else mark("No link is known.", Tone.UNKNOWN)
+    yield (
+        table(("site", "to", "links", "length", "capacity"), rows) if rows else mark("No link is known.", Tone.UNKNOWN)
+    )

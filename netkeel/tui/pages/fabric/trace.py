@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from netkeel.reports.site_pairs import name_pair
-from netkeel.reports.text import plain
+from netkeel.reports.text import count, plain
 from netkeel.tui.browser import Browser
 from netkeel.tui.marks import Tone, mark, tone_of
 from netkeel.tui.page import Page, Section
@@ -74,7 +74,9 @@ class TracePage(Page):
             title="Hops",
             key=lambda row: row.hop.hop.device,
             detail=self._detail,
-            choose=lambda row: self.open("device", device=row.hop.hop.ports[0].device if row.hop.hop.ports else row.hop.hop.device),
+            choose=lambda row: self.open(
+                "device", device=row.hop.hop.ports[0].device if row.hop.hop.ports else row.hop.hop.device
+            ),
         )
         self._ends, self._places, self._notes = Ends("", ""), list[str](), list[RenderableType]()
         yield self._hops
@@ -110,6 +112,7 @@ class TracePage(Page):
         devices = {port.device for one in followed.hops for port in one.hop.ports}
         counters = read_counters(self.workspace, survey.fabric, devices)
         notes = [
+            *(mark(reason, Tone.UNKNOWN) for reason in followed.reasons),
             *(mark(caution, Tone.WARN) for caution in survey.cautions),
             *counter_notes(counters),
             *(plain(f"assumed: {assumption}", "dim") for assumption in followed.assumptions),
@@ -134,9 +137,15 @@ class TracePage(Page):
             yield plain(f"…and {len(row.hop.findings) - _MOST_FINDINGS:,} more, on the switch's page.", "dim")
         if not row.hop.findings:
             passed = "Every check of this hop passes" + (", as declared." if row.hop.declared else ".")
-            yield mark(passed, Tone.GOOD) if row.hop.status is Status.PASS else mark("Not all of this hop was examined.", Tone.UNKNOWN)
+            yield (
+                mark(passed, Tone.GOOD)
+                if row.hop.status is Status.PASS
+                else mark("Not all of this hop was examined.", Tone.UNKNOWN)
+            )
         figures = {**row.figures, "Counters": row.counters}
-        yield Text("  ").join(Text.assemble((f"{name} ", "dim"), plain(value)) for name, value in figures.items() if value)
+        yield Text("  ").join(
+            Text.assemble((f"{name} ", "dim"), plain(value)) for name, value in figures.items() if value
+        )
         yield from self._notes
 
 
@@ -158,7 +167,13 @@ def _row(hop: "JudgedHop", counters: Mapping[str, "Counted"], is_first_broken: b
 
 
 def _word(hop: "JudgedHop") -> str:
-    return "broken" if hop.status is Status.FAIL else "warning" if hop.status is Status.PASS and hop.findings else hop.status
+    return (
+        "broken"
+        if hop.status is Status.FAIL
+        else "warning"
+        if hop.status is Status.PASS and hop.findings
+        else hop.status
+    )
 
 
 def _verdict(row: _Row) -> Text:
@@ -174,17 +189,23 @@ def _summary(traced: _Traced) -> Iterator[RenderableType]:
         yield _ribbon(followed.hops)
     if pair and pair.verdict != followed.verdict:
         yield mark(f"This is one path. As a whole, {name_pair(pair)} is {pair.verdict}.", Tone.WARN)
-    yield from (mark(reason, Tone.UNKNOWN) for reason in followed.reasons)
+    if followed.hops and followed.reasons:
+        yield mark(
+            f"{count(len(followed.reasons), 'doubt')} about the whole path, under each hop's detail.", Tone.UNKNOWN
+        )
+    else:
+        yield from (mark(reason, Tone.UNKNOWN) for reason in followed.reasons)
 
 
 def _ribbon(hops: Sequence["JudgedHop"]) -> Text:
-    """The path in a line: each step with the sign of its worst hop, and the length of a long haul."""
+    """The path in a line: each step by its worst hop, and the length of a long haul."""
     ribbon = Text()
     for number, members in groupby(hops, lambda one: one.number):
         step = list(members)
         if number > 1:
             metres = max((entry.length_m or 0 for one in step for entry in one.hop.entries), default=0)
-            ribbon += Text(f" ═{metres / 1000:g} km═ ", "cyan") if metres >= 1000 else Text(" ── ", "dim")
+            ribbon += Text(f" ═{metres / 1000:g} km═ ", "cyan") if metres >= 1000 else Text(" ─ ", "dim")
         worst = min(step, key=lambda one: (WORST_FIRST.index(one.status), not one.findings))
-        ribbon += mark(f"{number}" + f" ({len(step)} ways)" * (len(step) > 1), tone_of(_word(worst)))
+        name = worst.hop.device + f" +{len(step) - 1}" * (len(step) > 1)
+        ribbon += mark(name, tone_of(_word(worst)))
     return ribbon
