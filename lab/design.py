@@ -118,17 +118,25 @@ class Node:
 class Design:
     """A routed fabric with eBGP on every cable. Ports and addresses are handed out in the order of the calls."""
 
-    def __init__(self, link_network: IPv4Network = LINK_NETWORK) -> None:
+    def __init__(
+        self,
+        link_network: IPv4Network = LINK_NETWORK,
+        loopback_network: IPv4Network = LOOPBACK_NETWORK,
+        management_network: IPv4Network = MANAGEMENT_NETWORK,
+    ) -> None:
         self._link_network = link_network
+        self._loopback_network = loopback_network
+        self._management_network = management_network
         self.nodes: dict[str, Node] = {}
         self.cables: list[Link] = []
         self._subnets = link_network.subnets(new_prefix=31)
-        self._loopbacks = LOOPBACK_NETWORK.hosts()
-        self._management = iter(list(MANAGEMENT_NETWORK.hosts())[_FIRST_SWITCH - 1 :])
+        self._loopbacks = loopback_network.hosts()
+        self._management = iter(list(management_network.hosts())[_FIRST_SWITCH - 1 :])
 
     def add(self, name: str, site: str, role: str, hardware: Hardware, asn: int, *, lossless: bool = False) -> Node:
-        management = IPv4Interface((_take(self._management, MANAGEMENT_NETWORK), MANAGEMENT_NETWORK.prefixlen))
-        loopback = _take(self._loopbacks, LOOPBACK_NETWORK)
+        managed = self._management_network
+        management = IPv4Interface((_take(self._management, managed), managed.prefixlen))
+        loopback = _take(self._loopbacks, self._loopback_network)
         self.nodes[name] = Node(
             name, site, role, hardware, asn, loopback, management, lossless=lossless, link_network=self._link_network
         )
