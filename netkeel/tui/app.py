@@ -16,12 +16,15 @@ from netkeel.tui.navigation import Menu, activity, page_items, section_items
 from netkeel.tui.page import Page, Section, all_pages, pages_of
 from netkeel.tui.palette import Commands
 from netkeel.tui.shared import Shared
-from netkeel.tui.themes import DARK, LIGHT, basic_colours
+from netkeel.tui.themes import DARK, LIGHT, dress
+from netkeel.tui.marks import Tone, mark
+from netkeel.tui.watch import Watch
 from netkeel.tui.work import Task, Tasks, explain
-from netkeel.usecases.overview import device_names, store_revision
+from netkeel.usecases.overview import device_names
 from netkeel.usecases.workspace import Workspace
 
 _LONGEST_TRAIL = 30
+_TICK = 0.125
 
 
 class Console(App[None]):
@@ -60,14 +63,11 @@ class Console(App[None]):
         self._kept: dict[str, Page] = {}
         self._sections, self._pages, self._body = Menu("sections"), Menu("pages"), Container()
         self._poll_seconds = poll_seconds
-        self._revision: int | None = None
+        self._watch = Watch(self.tasks, self._sections, self._follow, self._sign_out)
 
         self._is_quitting = False
         self.animation_level = "none"  # Each frame would cross the SSH connection.
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
-        self.ansi_theme_dark, self.ansi_theme_light = basic_colours(DARK), basic_colours(LIGHT)
-        self.theme = (LIGHT if light else DARK).name
+        dress(self, light=light)
 
     @property
     def page(self) -> Page:
@@ -77,12 +77,10 @@ class Console(App[None]):
         yield from (self._sections, self._pages, self._body, Footer(compact=True, show_command_palette=False))
 
     async def on_mount(self) -> None:
-        grant = self.workspace.grant
-        who = f"{self.workspace.actor} · {grant.role}" + (f" · {', '.join(grant.sites)}" if grant.sites else "")
-        self._sections.remark(plain(who, "dim"))
-        self.set_interval(0.125, self._tick)
-        self.set_interval(self._poll_seconds, self._watch_store)
-        self._watch_store()
+        self._say_who()
+        self.set_interval(_TICK, self._tick)
+        self.set_interval(self._poll_seconds, self.look_at_store)
+        self.look_at_store()
         await self._go(next(iter(all_pages())), {}, keeps_trail=False)
 
     def open(self, page: str, /, **arguments: Any) -> None:
@@ -93,9 +91,14 @@ class Console(App[None]):
         self.call_later(self._go, page, {}, keeps_trail=False)
 
     def store_changed(self) -> None:
-        self._revision = None
-        self._watch_store()
         self._start_afresh(by_hand=False)
+
+    def look_at_store(self) -> None:
+        self._watch.look(self.workspace)
+
+    def stay(self) -> None:
+        """Takes back a wish to quit after a change, since its failure has to be seen."""
+        self._is_quitting = False
 
     def notify(
         self,
@@ -132,7 +135,10 @@ class Console(App[None]):
     def action_cancel(self) -> None:
         shown = self._shown_tasks()
         for task in [task for task in shown if task.writes] or shown:
-            self.tasks.cancel(task)
+            if task.changes_device:
+                self.notify("A change cannot be stopped halfway. Wait for the result.", severity="warning")
+            else:
+                self.tasks.cancel(task)
 
     def action_toggle_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
@@ -151,7 +157,7 @@ class Console(App[None]):
         changing = [task.label for task in self.tasks.running if task.changes_device]
         if not changing:
             self._quit(True)
-        elif not self._is_quitting:
+        elif not (self._is_quitting or isinstance(self.screen, Confirm)):
             body = "It is not safe to leave now. netkeel can quit as soon as this has ended:"
             self.push_screen(Confirm("A device is being changed", body, *changing, verb="Quit afterwards"), self._quit)
 
@@ -166,7 +172,7 @@ class Console(App[None]):
         if self._trail and not self.page.may_leave():
             return
         page = self._kept.get(name)
-        if is_new := page is None:
+        if page is None:
             page = all_pages()[name](self.workspace, **arguments)
             page.display = False
             if page.SECTION:
@@ -175,7 +181,7 @@ class Console(App[None]):
         if arguments:
             page.arguments, page.loaded_from = arguments, None
             page.arrive()
-        earlier = [one for one in self._trail[-_LONGEST_TRAIL:] if is_new or one is not page] if keeps_trail else []
+        earlier = [one for one in self._trail[-_LONGEST_TRAIL:] if one is not page] if keeps_trail else []
         await self._show([*earlier, page])
 
     async def _show(self, trail: list[Page]) -> None:
@@ -201,11 +207,12 @@ class Console(App[None]):
         return next((page for page in reversed(self._trail) if page.SECTION), next(iter(self._kept.values())))
 
     def _load(self) -> None:
-        self.page.workspace, self.page.loaded_from = self.workspace, self.shared
+        self.page.loaded_from = self.shared
         self.page.load()
 
     def _start_afresh(self, *, by_hand: bool) -> None:
         self.shared = Shared(self.workspace)
+        self._watch.start_from_now(self.workspace)
         if by_hand or self.page.FOLLOWS_STORE:
             self._load()
 
@@ -214,23 +221,27 @@ class Console(App[None]):
         return [task for task in self.tasks.running if task.label and (task.writes or task in own)]
 
     def _tick(self) -> None:
-        shown = self._shown_tasks()
-        self._pages.remark(*activity(shown))
+        self._watch.note(is_busy=any(task.label for task in self.tasks.running), seconds=_TICK)
+        behind = [mark("the store has changed: r", Tone.WARN)] if self._watch.is_behind else []
+        self._pages.remark(*(activity(self._shown_tasks()) or behind))
         if self._is_quitting:
             self._quit(True)
 
-    def _watch_store(self) -> None:
-        def compare(revision: int) -> None:
-            # A busy service changes the store all the time: what is being worked out is left to finish.
-            if self._revision not in (None, revision):
-                if any(task.label for task in self.tasks.running):
-                    return
-                self._start_afresh(by_hand=False)
-            self._revision = revision
+    def _follow(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        for page in (*self._kept.values(), *self._trail):
+            page.workspace = workspace
+        self._say_who()
+        self._start_afresh(by_hand=False)
 
-        self.tasks.start(
-            self._body, "", lambda _: store_revision(self.workspace), compare, lambda _: None, group="poll"
-        )
+    def _say_who(self) -> None:
+        grant = self.workspace.grant
+        who = f"{self.workspace.actor} · {grant.role}" + (f" · {', '.join(grant.sites)}" if grant.sites else "")
+        self._sections.remark(plain(who, "dim"))
+
+    def _sign_out(self, why: str) -> None:
+        if not any(task.changes_device for task in self.tasks.running):
+            self.exit(return_code=2, message=plain(why))
 
     def _fatal_error(self) -> None:
         # Textual's own report prints local variables, which can hold config text.

@@ -11,7 +11,7 @@ from textual.containers import Container, Vertical
 from textual.widgets import Input, Static
 
 from netkeel.reports.text import plain, printable
-from netkeel.tui.marks import Tone, mark
+from netkeel.tui.marks import Tone, mark, unknown
 from netkeel.tui.panels import Panel, entitle, stacked
 from netkeel.tui.table import Column, Table
 from netkeel.tui.work import explain
@@ -88,7 +88,7 @@ class Browser(Vertical, Generic[T]):
 
     def fail(self, reason: str) -> None:
         """Takes the rows away, since they may no longer be true."""
-        self._all, self._note = (), Text.assemble(mark("unknown"), "  ", plain(reason))
+        self._all, self._note = (), unknown(reason)
         self.summarize()
         self._narrow()
 

@@ -26,10 +26,10 @@ class Tone(Enum):
 
 
 _WORDS = {
-    Tone.GOOD: "ok pass passed proven mended new restored healthy supported done succeeded met clean",
+    Tone.GOOD: "ok pass passed proven mended new restored healthy supported done succeeded met clean matches",
     Tone.BAD: "fail failed rejected violated broken exploited critical high drifted unsupported affected",
-    Tone.WARN: "stale unsaved warning medium lossy-by-design excepted partial retired cancelled",
-    Tone.QUIET: "unchanged skipped not-applicable low info queued running manual",
+    Tone.WARN: "stale unsaved warning medium lossy-by-design excepted partial retired cancelled possible",
+    Tone.QUIET: "unchanged skipped not-applicable low info queued running manual accepted not-affected unlisted",
 }
 _TONES = {word: tone for tone, words in _WORDS.items() for word in words.split()}
 
@@ -45,9 +45,14 @@ def mark(word: str, tone: Tone | None = None) -> Text:
     return plain(f"{tone.sign} {word}", tone.style)
 
 
-def tally(counts: Mapping[str, int], between: str = "  ") -> Text:
+def unknown(reason: str) -> Text:
+    return Text.assemble(mark("unknown"), "  ", plain(reason))
+
+
+def tally(counts: Mapping[str, int], between: str = "  ", *, words: bool = True) -> Text:
     """`✓ 12 pass  ✗ 2 fail`, without the zeros."""
-    return Text(between).join(mark(f"{n:,} {word}", tone_of(word)) for word, n in counts.items() if n)
+    spelt = ((f"{n:,} {word}" if words else f"{n:,}", word) for word, n in counts.items() if n)
+    return Text(between).join(mark(text, tone_of(word)) for text, word in spelt)
 
 
 def bar(counts: Mapping[str, int], width: int) -> Text:

@@ -92,5 +92,6 @@ def activity(tasks: Sequence[Task]) -> list[Text]:
     cancel = (
         Text("  stopping", "dim") if task.stop.is_set() else Text.assemble(("  x", "bold blue"), (" cancel", "dim"))
     )
+    cancel = Text() if task.changes_device else cancel
     label = spinner + plain(task.label + share, "yellow")
     return [label + cancel, label, spinner + plain(share, "yellow") + cancel, spinner]

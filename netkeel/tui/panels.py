@@ -1,8 +1,10 @@
 """Framed, scrolling text."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
@@ -10,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from netkeel.reports.text import plain
+from netkeel.tui.marks import unknown
 
 
 def entitle(widget: Widget, title: object, subtitle: object = "") -> None:
@@ -19,6 +22,17 @@ def entitle(widget: Widget, title: object, subtitle: object = "") -> None:
 
 def stacked(*parts: RenderableType) -> Group:
     return Group(*(plain(part) if isinstance(part, str) else part for part in parts))
+
+
+def facts(values: Mapping[str, object]) -> Table:
+    """Names beside values, without those that are empty."""
+    listed = Table.grid(padding=(0, 2))
+    listed.add_column(style="dim", no_wrap=True)
+    listed.add_column(overflow="fold")
+    for name, value in values.items():
+        if value:
+            listed.add_row(plain(name.replace("_", " ")), plain(value))
+    return listed
 
 
 class Panel(VerticalScroll):
@@ -39,3 +53,6 @@ class Panel(VerticalScroll):
         self._text.update(stacked(*parts))
         if from_top:
             self.scroll_home(animate=False)
+
+    def fail(self, reason: str) -> None:
+        self.show(unknown(reason))

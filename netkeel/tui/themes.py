@@ -1,6 +1,9 @@
 """A dark and a light theme. Each also says what rich's basic colours look like, which the reports use."""
 
+from typing import Any
+
 from rich.terminal_theme import TerminalTheme
+from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
@@ -35,7 +38,14 @@ LIGHT = Theme(
 )
 
 
-def basic_colours(theme: Theme) -> TerminalTheme:
+def dress(app: App[Any], *, light: bool) -> None:
+    for theme in (DARK, LIGHT):
+        app.register_theme(theme)
+    app.ansi_theme_dark, app.ansi_theme_light = _basic_colours(DARK), _basic_colours(LIGHT)
+    app.theme = (LIGHT if light else DARK).name
+
+
+def _basic_colours(theme: Theme) -> TerminalTheme:
     magenta = "#c9a0f5" if theme.dark else "#7a3cc0"
     named = (theme.panel, theme.error, theme.success, theme.warning, theme.primary, magenta, theme.secondary)
     background, foreground, *colours = (

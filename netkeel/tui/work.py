@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -44,7 +45,7 @@ class Task:
 
 
 class Tasks:
-    """The threads are daemons, unlike Textual's workers, so that quitting waits for no long computation."""
+    """Unlike Textual's workers, their threads hold up the end of the program only while they change a device."""
 
     def __init__(self, app: App[Any]) -> None:
         self._app = app
@@ -74,18 +75,22 @@ class Tasks:
 
         task = Task(owner, group, label, failed, writes or changes_device, changes_device, post)
 
+        def end(callback: Callable[[], object]) -> None:
+            self._forget(task)
+            callback()
+
         def run() -> None:
             try:
                 result = work(task)
             except Exception as error:
                 message = explain(error)
-                task.tell(lambda: failed(message))
+                task.tell(lambda: end(lambda: failed(message)))
             else:
-                task.tell(lambda: then(result))
+                task.tell(lambda: end(lambda: then(result)))
             post(lambda: self._forget(task))
 
         self.running.append(task)
-        threading.Thread(target=run, name=f"console: {group}", daemon=True).start()
+        threading.Thread(target=run, name=f"console: {group}", daemon=not changes_device).start()
         return task
 
     def of(self, owner: Widget) -> list[Task]:
@@ -112,8 +117,6 @@ def explain(error: BaseException) -> str:
     if isinstance(error, NetkeelError):
         return printable(" ".join(part for part in (error.message, error.state, error.hint) if part))
     if os.environ.get("NETKEEL_DEBUG"):
-        import traceback
-
         return printable("netkeel failed unexpectedly: " + "".join(traceback.format_exception(error, limit=-3)))
     # Only the type: the message might quote a line that holds a secret.
     return f"netkeel failed unexpectedly ({type(error).__name__})."
