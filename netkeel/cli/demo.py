@@ -1,6 +1,5 @@
 """`demo`."""
 
-import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.backups import backup_progress
+from netkeel.cli.console import Light, in_terminal, open_demo
 from netkeel.cli.output import finish, say, show, write_file
 from netkeel.cli.panels import Commands, Panel
 from netmodel.verdict import Pack
@@ -25,8 +25,15 @@ def demo(
         Path | None,
         typer.Option("--output", "-o", help="Where to write the HTML report, if not in a temporary folder."),
     ] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Print each step instead of opening the console, as with no terminal.")
+    ] = False,
+    light: Light = False,
 ) -> None:
     """See the whole job on a simulated fabric. Your own store is not touched."""
+    if in_terminal() and not summary:
+        open_demo(output, light=light)
+        return
     from netkeel.reports.html import render_check
     from netkeel.usecases.run_demo import running_demo
 
@@ -39,14 +46,6 @@ def demo(
         write_file(output, render_check(report))
         say(f"\nThe report on the broken fabric, and what the proof assumes: {output.absolute().as_uri()}", "bold")
         say("Next, try your own saved configs: netkeel check FOLDER")
-        if (
-            sys.stdin.isatty()
-            and sys.stdout.isatty()
-            and typer.confirm("Open the console on this fabric?", default=True)
-        ):
-            from netkeel.tui.app import Console
-
-            Console(running.workspace).run()
     finish(findings=not (is_proven and all_found and is_mended))
 
 

@@ -1,10 +1,10 @@
 """`tui` and `serve`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
+from netkeel.cli.console import Light, open_console
 from netkeel.cli.options import (
     DEFAULT_LIMITS,
     Concurrency,
@@ -14,17 +14,11 @@ from netkeel.cli.options import (
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
 from netmodel.access import Limits
-from netmodel.errors import BadInput
 
 
-def tui() -> None:
-    """Open the operator's console: devices, history, diffs and findings."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise BadInput("The console needs a terminal.", hint="In a script, use `netkeel status` or `netkeel check`.")
-    from netkeel.tui.app import Console
-
-    with unlocked_store() as workspace:
-        Console(workspace).run()
+def tui(light: Light = False) -> None:
+    """Open the operator's console. In it, ? shows the keys and q quits."""
+    open_console(light=light)
 
 
 def serve(

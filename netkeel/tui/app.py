@@ -7,17 +7,16 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.notifications import SeverityLevel
-from textual.widgets import Footer
 
 from netkeel.reports.text import plain, printable
 from netkeel.tui.dialogs import Confirm
 from netkeel.tui.help import Help
-from netkeel.tui.navigation import Menu, activity, page_items, section_items
+from netkeel.tui.marks import Tone, mark
+from netkeel.tui.navigation import KeyBar, Menu, activity, page_items, section_items
 from netkeel.tui.page import Page, Section, all_pages, pages_of
 from netkeel.tui.palette import Commands
 from netkeel.tui.shared import Shared
 from netkeel.tui.themes import DARK, LIGHT, dress
-from netkeel.tui.marks import Tone, mark
 from netkeel.tui.watch import Watch
 from netkeel.tui.work import Task, Tasks, explain
 from netkeel.usecases.overview import device_names
@@ -34,7 +33,7 @@ class Console(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     CSS = """
     #sections { background: $panel; }
-    #pages { background: $surface; }
+    #pages, #keys { background: $surface; }
     .summary { height: auto; padding: 0 1; }
     .framed { border: round $border-blurred; border-title-color: $text-muted; border-subtitle-color: $text-muted; }
     .framed:focus { border: round $primary; border-title-color: $primary; border-title-style: bold; }
@@ -74,7 +73,7 @@ class Console(App[None]):
         return self._trail[-1]
 
     def compose(self) -> ComposeResult:
-        yield from (self._sections, self._pages, self._body, Footer(compact=True, show_command_palette=False))
+        yield from (self._sections, self._pages, self._body, KeyBar("keys"))
 
     async def on_mount(self) -> None:
         self._say_who()

@@ -25,7 +25,7 @@ class Browser(Vertical, Generic[T]):
     DEFAULT_CSS = """
     Browser { height: 1fr; }
     Browser > .summary { max-height: 30%; }
-    Browser > Input { margin: 0 1; }
+    Browser > Input.-textual-compact { padding: 0 1; }
     Browser > Container > Table { height: 3fr; }
     Browser > Container > Panel { height: 2fr; }
     .-wide Browser > Container { layout: horizontal; }

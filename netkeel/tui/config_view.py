@@ -40,7 +40,7 @@ class _Lines(Folded[str]):
 
 
 class ConfigView(Vertical):
-    DEFAULT_CSS = "ConfigView > Input { margin: 0 1; }"
+    DEFAULT_CSS = "ConfigView > Input.-textual-compact { padding: 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", tooltip="Search the config"),
         Binding("n", "step(1)", "Next", tooltip="Go to the next match"),

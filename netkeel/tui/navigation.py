@@ -1,4 +1,4 @@
-"""The two lines at the top: the sections, and below them the pages of one, or the way back. Both can be clicked."""
+"""The lines around a page: the sections, the pages of one or the way back, and the keys. All can be clicked."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
+from textual.binding import ActiveBinding, Binding
 from textual.widget import Widget
 
 from netkeel.reports.text import plain
@@ -41,8 +42,11 @@ class Menu(Widget):
             self._remarks = longest_first
             self.refresh()
 
+    def items(self) -> Sequence[Item]:
+        return self._items
+
     def render(self) -> Text:
-        line = Text.assemble(*(text for text, _ in self._items), no_wrap=True, overflow="ellipsis")
+        line = Text.assemble(*(text for text, _ in self.items()), no_wrap=True, overflow="ellipsis")
         room = self.size.width - line.cell_len - 1
         if remark := next((one for one in self._remarks if one.cell_len < room), None):
             line += Text(" " * (room - remark.cell_len)) + remark
@@ -50,10 +54,38 @@ class Menu(Widget):
 
     def on_click(self, event: events.Click) -> None:
         edge = 0
-        for text, act in self._items:
+        for text, act in self.items():
             if act and edge <= event.x < edge + text.cell_len:
                 act()
             edge += text.cell_len
+
+
+class KeyBar(Menu):
+    """The keys that work now. Where they do not all fit, the page's last ones go: help and quit always stay."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.refresh(), immediate=True)
+
+    def items(self) -> Sequence[Item]:
+        shown: dict[str, ActiveBinding] = {}
+        for one in self.screen.active_bindings.values():
+            if one.binding.show and one.enabled:
+                shown.setdefault(one.binding.action, one)
+        own = [self._key(one.binding) for one in shown.values() if one.node is not self.app]
+        common = [self._key(key) for key in Binding.make_bindings(self.app.BINDINGS) if key.action in shown]
+
+        def spare(gap: int) -> int:
+            return self.size.width - sum(text.cell_len + gap for text, _ in (*own, *common))
+
+        while own and spare(1) < 0:
+            own.pop()
+        gap = 2 if spare(2) >= 0 else 1
+        spaced = [[(Text(" ") + text + " " * (gap - 1), act) for text, act in keys] for keys in (own, common)]
+        return [*spaced[0], (Text(" " * spare(gap)), None), *spaced[1]]
+
+    def _key(self, key: Binding) -> Item:
+        text = Text.assemble(plain(self.app.get_key_display(key), "bold blue"), plain(f" {key.description}"))
+        return text, partial(self.app.simulate_key, key.key)
 
 
 def section_items(console: "Console", current: Section | None) -> Iterable[Item]:

@@ -110,7 +110,9 @@ class SideBySide(Folded[Pair]):
         sign, colour = change[0], Color.parse(change[1] or "")
         for start, end in _differing_words(half.text, other.text) if other else ():
             text.stylize(Style(bold=True, bgcolor=self._tint(colour, 0.38)), start, end)
-        gutter = Text.assemble((number, "dim"), (f"{' ' if part else sign} ", Style(bold=True, color=colour.rich_color)))
+        gutter = Text.assemble(
+            (number, "dim"), (f"{' ' if part else sign} ", Style(bold=True, color=colour.rich_color))
+        )
         return Text.assemble(gutter, piece(text, room, part), style=Style(bgcolor=self._tint(colour, 0.14)))
 
     def _tint(self, colour: Color, share: float) -> str:

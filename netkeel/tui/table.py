@@ -154,7 +154,7 @@ class Table(ScrollView, Generic[T], can_focus=True):
 
     def _line(self, gutter: str, cell: Callable[[Column[T]], Text], width: int) -> Text:
         if not self._fitted or self._fitted[0] != width:
-            self._fitted = width, _fit(self.columns, self._natural, width - 1)
+            self._fitted = width, _fit(self.columns, self._natural, width - 2)
         cells = []
         for index, room in self._fitted[1].items():
             text = cell(self.columns[index])

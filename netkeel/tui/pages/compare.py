@@ -23,7 +23,7 @@ class ComparePage(Page):
     NAME, TITLE, FOLLOWS_STORE = "compare", "Compare", False
     HELP = (
         "Two versions side by side, of one device or of two. At first only what differs in meaning is shown, under "
-        "its parent lines. The whole texts also show comments and order. Secrets are hidden, but a changed one is noted."
+        "its parent lines. The whole texts also show comments and order. Secrets are hidden; a changed one is noted."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "step(1)", "Next", tooltip="Go to the next change"),
@@ -83,7 +83,7 @@ class ComparePage(Page):
 
     def _fill(self, before: Version, after: Version, pairs: list[Pair]) -> None:
         self._left = before
-        headings = Table.grid(expand=True)
+        headings = Table.grid(expand=True, padding=(0, 1))
         for _ in range(2):
             headings.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
         headings.add_row(_heading("-", before, "red"), _heading("+", after, "green"))

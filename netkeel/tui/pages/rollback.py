@@ -103,7 +103,12 @@ class RollbackPage(Page):
         if task.stop.is_set():
             raise NetkeelError("Cancelled.")
         title = f"From {plan.before}, which it runs now, to {self._target}:"
-        return plan, [*notices, *plan_report(plan, title), "", *review_report(changing.review_plan(self.workspace, plan))]
+        return plan, [
+            *notices,
+            *plan_report(plan, title),
+            "",
+            *review_report(changing.review_plan(self.workspace, plan)),
+        ]
 
     def _planned(self, plan: "Plan", report: list[RenderableType]) -> None:
         self._panel.show(*report)
@@ -136,7 +141,9 @@ class RollbackPage(Page):
 
         self._stages = []
         self._go(_Step.SEND, plain("The device is being changed.", "yellow"))
-        self.work(f"Changing {plan.device}", send, lambda ended: self._ended(*ended), self._not_sent, changes_device=True)
+        self.work(
+            f"Changing {plan.device}", send, lambda ended: self._ended(*ended), self._not_sent, changes_device=True
+        )
 
     def _proof(self, result: "ChangeResult") -> Iterator[Text]:
         """Compares anew what the store now has from the device with what was asked for."""
@@ -154,7 +161,9 @@ class RollbackPage(Page):
             yield mark(f"{read_back} differs from {self._target} in what netkeel does not send:", Tone.WARN)
             yield from map(diff_line, lines)
         else:
-            yield mark(f"Proof: {read_back}, as read back from the device, does not differ from {self._target}.", Tone.GOOD)
+            yield mark(
+                f"Proof: {read_back}, as read back from the device, does not differ from {self._target}.", Tone.GOOD
+            )
 
     def _reached(self, stage: Stage) -> None:
         self._stages.append(stage)
@@ -173,7 +182,9 @@ class RollbackPage(Page):
         if result.succeeded:
             self._go(_Step.PROOF, mark("Rolled back.", Tone.GOOD))
         else:
-            self._go(_Step.SEND, mark(f"It ended as: {result.outcome}. Press r to plan again.", Tone.BAD), has_stopped=True)
+            self._go(
+                _Step.SEND, mark(f"It ended as: {result.outcome}. Press r to plan again.", Tone.BAD), has_stopped=True
+            )
             self.console.stay()
 
     def _not_sent(self, reason: str) -> None:

@@ -59,7 +59,7 @@ def ports() -> Tab[list[Port]]:
 
         return list_ports(shared.workspace, [device])
 
-    states = {True: plain("enabled"), False: plain("shut down", "yellow"), None: mark("unknown")}
+    states = {True: plain("enabled"), False: plain("shut down", "yellow"), None: plain("not set", "dim")}
     columns = [
         Column[Port]("Port", lambda port: port.name),
         Column[Port]("Admin", lambda port: states[port.enabled]),

@@ -70,8 +70,8 @@ class Tile(Widget, can_focus=True):
         parts, used = self._figures(width, height)
         note = [*content.note.wrap(self.app.console, max(1, width))] if content.note else []
         room = max(0, height - used)
-        lines = [*content.lines[:room], *note]
-        if len(content.lines) > room > 2:
+        lines = [*content.lines, *note]
+        if len(content.lines) > room > 3:
             lines[room - 1] = plain(f"and {len(content.lines) - room + 1:,} more", "dim")
         elif len(lines) > room > 0:
             lines[room - 1] += Text(" …", "dim")
@@ -87,9 +87,14 @@ class Tile(Widget, can_focus=True):
         needed = sum(max(3 * len(str(number)), labels[word].cell_len) + 3 for word, number in counts.items())
         shares = [bar(counts, width)] if are_statuses else [Text("─" * width, "dim")]
         if height < _TALL or needed > width + 3:
-            line = tally(counts) if are_statuses else plain("  ".join(f"{n:,} {w}" for w, n in counts.items()), "bold")
-            lines = [*line.wrap(self.app.console, max(1, width)), *(shares if height > 4 else ())]
-            return [*lines], len(lines)
+            ends = (next(iter(counts)), next(reversed(counts)))
+            brief = Text("  ").join(tally({word: number}, words=word in ends) for word, number in counts.items())
+            forms = [tally(counts), tally(counts, " "), brief, tally(counts, words=False)]
+            if not are_statuses:
+                forms = [plain("  ".join(f"{number:,} {word}" for word, number in counts.items()), "bold")]
+            line = next((form for form in forms if form.cell_len <= width), forms[-1])
+            lines: list[RenderableType] = [_on_one_line(line, width), *(shares if height > 4 else ())]
+            return lines, len(lines)
         figures = Table.grid(padding=(0, 3))
         styles = {word: tone_of(word).style.removeprefix("bold ") if are_statuses else "cyan" for word in counts}
         figures.add_row(*(Digits(str(number), styles[word]) for word, number in counts.items()))
