@@ -1,0 +1,5 @@
+"""Ansible manages Cumulus as a Linux host."""
+
+from platforms.ansible import AnsibleFeature
+
+FEATURE = AnsibleFeature()
