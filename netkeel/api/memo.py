@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from netkeel.api.replies import Declined
-from netkeel.usecases.read_revision import read_revision
+from netkeel.usecases.overview import store_revision
 from netkeel.usecases.workspace import Workspace
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Memo:
         """Only callers with the same grant share a result, since that is all that a use case's guard looks at."""
         key = workspace.grant, question
         while True:
-            revision = read_revision(workspace)
+            revision = store_revision(workspace)
             kept, is_ours = self._claim(key, revision)
             if is_ours:
                 self._fill(kept, work)

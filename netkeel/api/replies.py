@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from http import HTTPStatus
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -35,7 +36,7 @@ PROBLEMS = {
     503: ("unavailable", "The store is busy or damaged, or the result is still being worked out."),
 }
 _STATUSES = ((NotSignedIn, 401), (Forbidden, 403), (NotFound, 404), (DeviceFailed, 409), ((BadInput, Rejected), 422))
-_FAULTS_TOLD = 5
+_FAULTS_TOLD = _FRAMES_TOLD = 5
 _RETRY_SECONDS = 10
 
 
@@ -92,9 +93,10 @@ def reply_to(error: Exception, home: Path | None) -> Reply:
             status = error.status_code if error.status_code in PROBLEMS else 422
             what = "The body is not JSON" if status == 422 else HTTPStatus(status).phrase.capitalize()
             return _problem(status, BadInput(f"{what}.", hint=SEE_REFERENCE), headers=error.headers)
-    # Only the type of a foreign error: its message might quote a secret.
-    log.error("A request failed unexpectedly (%s).", type(error).__name__)
-    hint = "Run the matching command with NETKEEL_DEBUG=1, and report what that prints."
+    # Only the type and place of a foreign error: its message might quote a secret.
+    places = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in extract_tb(error.__traceback__, -_FRAMES_TOLD))
+    log.error("A request failed unexpectedly (%s), through %s.", type(error).__name__, " ".join(places))
+    hint = "Report it, with the line that it left in the service's log."
     return _problem(500, NetkeelError(f"netkeel failed unexpectedly ({type(error).__name__}).", hint=hint))
 
 
