@@ -118,4 +118,3 @@ class _Impatient(H11Protocol):
             self._stall = self.loop.call_later(self.patience, self._watch_reader, unsent)
         else:
             self.transport.abort()
-

@@ -1,9 +1,11 @@
 """`tui` and `serve`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from netkeel.api.settings import USUAL_RATE, HttpSettings
 from netkeel.cli.console import Light, open_console
 from netkeel.cli.options import (
     DEFAULT_LIMITS,
@@ -22,16 +24,24 @@ def tui(light: Light = False) -> None:
 
 
 def serve(
-    listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Where /healthz answers.")] = "127.0.0.1:8420",
+    listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Where the API answers.")] = "127.0.0.1:8420",
     concurrency: Concurrency = DEFAULT_LIMITS.concurrency,
     timeout: Timeout = DEFAULT_LIMITS.timeout,
     login_rate: LoginRate = None,
+    tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A PEM certificate, to serve HTTPS.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's private key.")] = None,
+    rate_limit: Annotated[int, typer.Option(min=1, max=10**6, help="API requests a minute, per token.")] = USUAL_RATE,
 ) -> None:
-    """Run schedules, jobs and notices until stopped."""
+    """Run schedules, jobs, notices and the HTTP API until stopped."""
     from netkeel.service.server import run_service
 
     with unlocked_store() as workspace:
-        run_service(workspace, listen, Limits(concurrency, timeout, login_rate))
+        run_service(
+            workspace,
+            listen,
+            Limits(concurrency, timeout, login_rate),
+            http=HttpSettings(tls_cert, tls_key, rate_limit),
+        )
 
 
 COMMANDS: Commands = {Panel.RUN: (tui, serve)}

@@ -6,9 +6,9 @@ import socket
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-import uvicorn
-
 from netkeel.api.app import create_app
+from netkeel.api.listener import http_server, warn_if_exposed
+from netkeel.api.settings import HttpSettings
 from netkeel.service.chores import Chore, log
 from netkeel.service.scheduler import Scheduler
 from netkeel.usecases.jobs.dispatch import prune_old
@@ -17,16 +17,20 @@ from netmodel.access import Limits
 from netmodel.errors import BadInput
 
 
-def run_service(workspace: Workspace, listen: str, limits: Limits, *, chores: Sequence[Chore] = ()) -> None:
+def run_service(
+    workspace: Workspace, listen: str, limits: Limits, *, chores: Sequence[Chore] = (), http: HttpSettings | None = None
+) -> None:
     log_to_stderr()
     scheduler = Scheduler(workspace, limits, [*chores_of(workspace), *chores])
-    config = uvicorn.Config(create_app(scheduler.is_healthy), log_level="warning", server_header=False)
-    server = uvicorn.Server(config)
+    http = http or HttpSettings()
+    app = create_app(scheduler.is_healthy, workspace, rate_limit=http.rate_limit, service_health=scheduler.health)
+    server = http_server(app, http)
     # uvicorn raises the signal again once it has stopped, which by default would kill us before the scheduler stops.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
     with bind(listen) as listener:
         log.info("Listening on %s:%d", *listener.getsockname()[:2])
+        warn_if_exposed(listener, http)
         scheduler.start()
         try:
             server.run([listener])

@@ -1,11 +1,12 @@
 """The caller, devices, links, and the inventory for other tools."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Query, Response
 
+from fabric_model.tiers import Tier, link_tiers
 from netkeel.api.context import Caller, Line, Page, Pages, Selectors, Session
 from netkeel.api.replies import Reply, extended
 from netkeel.api.snapshots import Listing
@@ -13,6 +14,7 @@ from netkeel.reports.inventories import ansible_listing, ansible_yaml
 from netkeel.usecases import list_inventory
 from netkeel.usecases.export_inventory.ansible import export_ansible
 from netkeel.usecases.export_inventory.nornir import NornirInventory, export_nornir
+from netkeel.usecases.plant.topology import map_topology
 from netkeel.usecases.report_status import report_status
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.survey_store import caution_about, survey_store
@@ -45,6 +47,11 @@ class DeviceInFull(list_inventory.DeviceDetail):
     cautions: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class TieredLink(Link):
+    tier: Tier | None = None
+
+
 @router.get("/me", response_model=Me)
 def me(caller: Caller) -> Reply:
     """Whom the token acts as, and what it may do."""
@@ -71,21 +78,24 @@ def get_device(caller: Caller, name: Name) -> Reply:
     return Reply(extended(detail, ports=ports, cautions=backup_troubles(caller, name)))
 
 
-@router.get("/links", response_model=Page[Link])
+@router.get("/links", response_model=Page[TieredLink])
 def list_links(caller: Caller, selectors: Selectors, pages: Pages) -> Reply:
     """The cables that touch the devices, as `topology` gives them. Miscabling is among the cautions."""
 
     def listing() -> Listing:
         survey = whole_survey(caller)
         names, cautions = chosen_among(caller, survey.fabric.nodes.keys(), selectors)
-        fabric = Survey(survey.scope, survey.fabric, frozenset(names)).selected_fabric()
+        survey = replace(survey, selected=frozenset(names))
+        fabric, mapped = survey.selected_fabric(), map_topology(survey)
+        tiers = link_tiers(mapped.fabric, mapped.plant)
+        links = [extended(link, tier=tiers[link.a]) for link in fabric.links]
         doubts = [f"miscabled: {conflict.message}" for conflict in fabric.conflicts]
         doubts += [f"open: {question.message}" for question in fabric.open_questions]
         if untold := doubts[_DOUBTS_TOLD:]:
             doubts[_DOUBTS_TOLD:] = [f"And {len(untold):,} more; `netkeel topology` lists them all."]
         deaf = [name for name, node in fabric.nodes.items() if isinstance(node.neighbors, Unread)]
         unheard = caution_about(deaf, "LLDP was not read, so links may be missing")
-        return Listing(fabric.links, (*cautions, *survey.cautions, *unheard, *doubts))
+        return Listing(links, (*cautions, *survey.cautions, *unheard, *doubts))
 
     return pages.of(listing)
 

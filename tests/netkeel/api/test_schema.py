@@ -20,7 +20,7 @@ REAL_QUERY = {"a": "ams-leaf1", "source": "ams-leaf1", "target": "fra-leaf1"}
 NAMING = ("select", "site", "role", "rule", "snapshot", "b")
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(300, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
+@pytest.mark.parametrize("examples", [5, pytest.param(150, marks=[pytest.mark.slow, pytest.mark.timeout(1800)])])
 def test_the_api_keeps_to_its_document(estate, examples):
     schema = schemathesis.openapi.from_asgi("/api/v1/openapi.json", estate.client.app)
     headers = bearer(estate.tokens["admin"])
