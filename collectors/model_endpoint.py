@@ -99,7 +99,7 @@ class ModelClient:
             return bytes(body)
 
     def _failure(self, cause: str, hint: str) -> ModelFailed:
-        return ModelFailed(f"The model at {self._url.netloc.decode()} was of no use: {cause}.", hint=hint)
+        return ModelFailed(f"The model at {self._url.netloc.decode()} gave no answer: {cause}.", hint=hint)
 
 
 def chat_url(text: str) -> httpx.URL:

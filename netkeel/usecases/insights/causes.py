@@ -1,7 +1,7 @@
 """Findings that share one cause: a change, a line that many lack, or a device that cannot be read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from cmdb.timeline import spell_time
 from netkeel.usecases.insights.conduct import changed_lines, diff_command
@@ -49,9 +49,9 @@ class Causes:
         why = "Checks began to fail among too many changes to tell which did it (try `netkeel incident`)"
         yield from blind_spots("causes", {why: unsure})
 
-    def by_silence(self, silent: Mapping[str, Mapping[str, str]]) -> Iterator[Insight]:
-        """Given, for each way of being silent, each device's own reason."""
-        way_of = {device: way for way, reasons in silent.items() for device in reasons}
+    def by_silence(self, silent: Mapping[str, Mapping[str, str]], unread: Collection[str]) -> Iterator[Insight]:
+        """Given, for each way of being silent, each device's own reason. Only those with no config are `unread`."""
+        way_of = {device: way for way, reasons in silent.items() for device in reasons if device in unread}
         clouded = Counter(way for one in self._unknown for way in {way_of.get(name) for name in _concerned(one)})
         for way, reasons in silent.items():
             devices = tuple(reasons)
@@ -81,13 +81,12 @@ class Causes:
 
     def _of_fix(self, results: Sequence[Result]) -> Insight:
         first, devices = results[0], tuple(dict.fromkeys(result.device for result in results))
+        fix = "; ".join(line.strip() for line in first.fix.splitlines())
         ports = len({(result.device, result.interface) for result in results if result.interface})
         rules = list(dict.fromkeys(result.rule for result in results))
         where = f"{counted(ports, 'port')} of {whom(devices)}" if ports else whom(devices)
         title = f"{', '.join(rules)} {'fail' if rules[1:] else 'fails'} on {where}"
-        evidence = first_few(
-            [*map(_told, results[:3]), *first.evidence[:2], Evidence(first.device, f"fix: {first.fix}")]
-        )
+        evidence = first_few([*map(_told, results[:3]), *first.evidence[:2], Evidence(first.device, f"fix: {fix}")])
         step = command("explain", first.rule, *([self._folder] if self._folder else []))
         return Insight(Kind.ONE_FIX, first.severity, title, devices, evidence, step, len(results))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import cache
 
 from cmdb.drift import read_baselines
 from cmdb.snapshot import Snapshot
@@ -39,6 +40,7 @@ def judge_conduct(store: Snapshot, changes: Sequence[Change], habits: Habits) ->
 class _Judge:
     def __init__(self, store: Snapshot, changes: Sequence[Change], habits: Habits) -> None:
         self._habits, self._ticket = habits, Pattern(habits.ticket, is_regex=True)
+        self._is_usual = cache(habits.is_usual)
         self._baselines = read_baselines(store)
         earliest = {one.device: one.version - 1 for change in reversed(changes) for one in change.devices}
         self._sources = {
@@ -61,16 +63,20 @@ class _Judge:
         if start is None or (source not in _OWN_CHANGES and "import" in (source, previous)):
             self.untimed["An imported file does not tell when a change was made"].append(member.device)
             return None
-        is_usual = self._habits.is_usual(start, member.time, member.site)
+        is_usual = self._is_usual(_to_the_minute(start), _to_the_minute(member.time), member.site)
         if is_usual is None:
             self.untimed["Backups are too far apart to tell the hour of a change"].append(member.device)
         if is_usual is not False:
             return None
-        first, last = (spell_local(self._habits.local(time, member.site)) for time in (start, member.time))
+        first, last = (_spell(self._habits.local(time, member.site)) for time in (start, member.time))
         return f"at {last}" if first == last else f"between {first} and {last}"
 
 
-def spell_local(time: datetime) -> str:
+def _to_the_minute(time: datetime) -> datetime:
+    return time.replace(second=0, microsecond=0)
+
+
+def _spell(time: datetime) -> str:
     return f"{time:%a %Y-%m-%d %H:%M %Z}"
 
 
@@ -99,7 +105,7 @@ def _at_odd_hours(change: Change, odd: dict[DeviceChange, str], habits: Habits, 
 def _without_ticket(members: Sequence[DeviceChange], habits: Habits) -> Insight:
     devices = tuple(dict.fromkeys(member.device for member in members))
     evidence = first_few(
-        Evidence(one.device, f"version {one.version}, seen {spell_local(habits.local(one.time, one.site))}{_by(one)}")
+        Evidence(one.device, f"version {one.version}, seen {_spell(habits.local(one.time, one.site))}{_by(one)}")
         for one in members
     )
     title = f"No ticket is named for {counted(len(members), 'change')} to {whom(devices)}"

@@ -56,7 +56,7 @@ def find_insights(
         def is_accepted(device: str, exact: str) -> bool:
             return (device, digest_of(store, DriftKind.PEERS, exact)) in accepted
 
-        found += causes.by_silence(_silent(report, read_health(store)))
+        found += _blame_silence(report, causes, read_health(store))
         found += odd_ones_out(survey, None, is_accepted)
         found += judge_conduct(store, listed.changes, habits)
         found += rising_counters(store, report.fabric.nodes, report.time)
@@ -70,7 +70,7 @@ def find_insights(
 def insights_in_files(survey: Survey, folder: Path) -> Insights:
     report, name = check(survey, basis=Basis(folder=folder)), str(folder)
     causes = Causes(report.results, name)
-    found: list[_Found] = [*causes.by_silence(_silent(report, {})), *causes.by_fix()]
+    found: list[_Found] = [*_blame_silence(report, causes, {}), *causes.by_fix()]
     found += odd_ones_out(survey, name, lambda device, exact: False)
     found.append(BlindSpot("changes", "Files have no past, so hours, tickets, flapping and counters need the store."))
     found += (BlindSpot("files", f"{one.file} was not used: {one.reason}") for one in report.skipped if one.failed)
@@ -92,7 +92,7 @@ def _blame_changes(
         yield from causes.by_change(known, stretches)
 
 
-def _silent(report: CheckReport, healths: Mapping[str, Health]) -> dict[str, dict[str, str]]:
+def _blame_silence(report: CheckReport, causes: Causes, healths: Mapping[str, Health]) -> Iterator[Insight]:
     silent: dict[str, dict[str, str]] = defaultdict(dict)
     for name, node in report.fabric.nodes.items():
         health = healths.get(name, Health())
@@ -102,7 +102,8 @@ def _silent(report: CheckReport, healths: Mapping[str, Health]) -> dict[str, dic
             silent["no config can be read"][name] = node.facts.reason
         elif health.last_success and is_stale(health):
             silent["no backup for over a day"][name] = f"last backed up {spell_time(health.last_success)}"
-    return silent
+    unread = {name for name, node in report.fabric.nodes.items() if isinstance(node.facts, Unread)}
+    return causes.by_silence(silent, unread)
 
 
 def _ranked(report: CheckReport, since: datetime | None, found: Iterable[_Found], causes: Causes) -> Insights:

@@ -5,7 +5,10 @@ import re
 from platforms.redaction import MASK, redact_prose
 
 _LEADS = r"password|passwd|passphrase|passkey|secret|community|token|key|key-string|psk|pwd|auth|priv|md5"
-_BETWEEN = r"is|was|to|as|of|set|now|string|hash|encrypted|ascii|text|md5|sha[0-9]*|aes[0-9]*|des|[0-9]{1,3}"
+_BETWEEN = (
+    r"(?:on|for|of) \S+ (?:is|was|to)|is|was|to|as|of|set|now|"
+    r"string|hash|encrypted|ascii|text|sha[0-9]*|aes[0-9]*|des|[0-9]{1,2}"
+)
 _AFTER_A_LEAD = re.compile(
     rf"""(?i)\b(?:{_LEADS})["']?(?>(?:[\s:=]+(?:{_BETWEEN}|{_LEADS})(?=[\s:=]))*)[\s:=]+("[^"]*"|'[^']*'|\S+)"""
 )
