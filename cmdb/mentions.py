@@ -1,12 +1,13 @@
 """Whom devices have named as changing their configs, kept until a backup has read the change."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from sqlmodel import col, delete, select
 
 from cmdb.devices import device_row
 from cmdb.snapshot import Snapshot, Transaction
-from cmdb.tables import DeviceRow
+from cmdb.tables import AttemptRow, DeviceRow, StateRow
 from cmdb.tables.service import MentionRow
 
 MOST_USERS = 10  # For one device, since anyone can send a message.
@@ -46,3 +47,17 @@ def take_mentions(store: Transaction, device: str) -> list[str]:
     if users := store.session.exec(query).all():
         store.session.exec(delete(MentionRow).filter_by(device_id=device_id, is_answered=True))
     return [user for user in users if user]
+
+
+def possible_senders(store: Snapshot) -> list[tuple[int, str, str, str]]:
+    """The id, name, address and platform of each device that could be backed up."""
+    query = select(DeviceRow.id, DeviceRow.name, DeviceRow.address, DeviceRow.platform)
+    rows = store.session.exec(query.where(col(DeviceRow.retired_at).is_(None)))
+    return [(key, name, address, platform) for key, name, address, platform in rows if address and platform]
+
+
+def login_and_last_attempt(store: Snapshot, device_id: int) -> tuple[str, str | None, datetime | None]:
+    """Its name, its credential, and when a backup of it last ended."""
+    device, state = store.session.get_one(DeviceRow, device_id), store.session.get(StateRow, device_id)
+    attempt = store.session.get(AttemptRow, state.last_backup_id) if state and state.last_backup_id else None
+    return device.name, device.credential, attempt.time if attempt else None

@@ -16,6 +16,7 @@ from netmodel.errors import BadInput
 from netmodel.secret import Secret
 
 _LONGEST_SECRET = 4096
+_IN_ORDER = "Give each secret as one line of UTF-8: first the password, then the enable secret."
 
 credential = typer.Typer(name="credential", help="Logins, sealed in the vault.")
 hostkey = typer.Typer(name="hostkey", help="Pinned host keys.")
@@ -45,10 +46,10 @@ def add_credential(
         key = read_ssh_key(ssh_key, lambda: ask_secret("The key's passphrase", key_hint)) if ssh_key else None
         password: Secret | None
         if password_stdin:
-            password = _read_secret("Password")
+            password = read_secret("Password")
         else:
             password = None if key else ask_secret("Password", "Add --password-stdin, or --ssh-key FILE.")
-        enable_secret = _read_secret("Enable secret") if enable_stdin else None
+        enable_secret = read_secret("Enable secret") if enable_stdin else None
         add_credential(
             workspace, Credential(name, username, password, key, enable_secret), replace=replace, reason=reason
         )
@@ -109,7 +110,7 @@ def accept_host_keys(
     )
 
 
-def _read_secret(what: str) -> Secret:
+def read_secret(what: str, hint: str = _IN_ORDER) -> Secret:
     if sys.stdin.isatty():
         return ask_secret(what, "")
     line = sys.stdin.buffer.readline(_LONGEST_SECRET + 1)
@@ -118,7 +119,6 @@ def _read_secret(what: str) -> Secret:
     except UnicodeDecodeError:
         secret = ""
     if not secret or len(line) > _LONGEST_SECRET:
-        hint = "Give each secret as one line of UTF-8: first the password, then the enable secret."
         raise BadInput(f"Standard input holds no usable {what.lower()}.", hint=hint)
     return Secret(secret)
 

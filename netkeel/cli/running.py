@@ -16,6 +16,7 @@ from netkeel.cli.options import (
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
 from netmodel.access import Limits
+from netmodel.errors import BadInput
 
 
 def tui(light: Light = False) -> None:
@@ -31,16 +32,27 @@ def serve(
     tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A PEM certificate, to serve HTTPS.")] = None,
     tls_key: Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's private key.")] = None,
     rate_limit: Annotated[int, typer.Option(min=1, max=10**6, help="API requests a minute, per token.")] = USUAL_RATE,
+    syslog: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Back up devices that tell of a change here.")
+    ] = None,
+    syslog_relay: Annotated[
+        list[str] | None, typer.Option(metavar="NETWORK", help="Believe its messages' host names. Repeatable.")
+    ] = None,
 ) -> None:
     """Run schedules, jobs, notices and the HTTP API until stopped."""
     from netkeel.service.server import run_service
+    from netkeel.service.syslog import Syslog
 
+    if syslog_relay and not syslog:
+        raise BadInput("--syslog-relay does nothing without --syslog.", hint="Add --syslog HOST:PORT.")
+    ear = Syslog(syslog, syslog_relay or ()) if syslog else None
     with unlocked_store() as workspace:
         run_service(
             workspace,
             listen,
             Limits(concurrency, timeout, login_rate),
             http=HttpSettings(tls_cert, tls_key, rate_limit),
+            syslog=ear,
         )
 
 

@@ -58,4 +58,4 @@ class Routine:
                     log.info("%s works again", self.chore.name)
                 self._error = None
             self._came_round = time.monotonic()
-            self._stop.wait(self.chore.seconds)
+            self._stop.wait(self.chore.seconds or (1 if self._error else 0))  # One that cannot work must not spin.

@@ -45,16 +45,20 @@ class Scheduler:
         limits: Limits,
         chores: Sequence[Chore] = (),
         *,
-        counts: Mapping[str, int] | None = None,
         tick: float = _TICK_SECONDS,
     ) -> None:
-        """`counts` is kept up by others, and is shown in its health."""
-        self._workspace, self._limits, self._counts = workspace, limits, Counter() if counts is None else counts
+        self._workspace, self._limits = workspace, limits
+        self._counts: list[Mapping[str, int]] = []
         self._stop, self._claims, self._held = threading.Event(), Claims(), ExitStack()
         self._runs: dict[int, _Run] = {}
         self._broken: dict[str, str] = {}
         self._unrecorded: dict[int, str] = {}  # Jobs whose start or end could not be written.
         self._routines = [Routine(chore, self._stop) for chore in (*self._standing_chores(tick), *chores)]
+
+    def add(self, chores: Sequence[Chore], counts: Mapping[str, int]) -> None:
+        """Before it starts. The chores keep up `counts`, which is shown in its health."""
+        self._routines += [Routine(chore, self._stop) for chore in chores]
+        self._counts.append(counts)
 
     def start(self) -> None:
         self._held.enter_context(sole_service(self._workspace))
@@ -87,7 +91,7 @@ class Scheduler:
             if (lasted := time.monotonic() - run.began) > _LONGEST_JOB_SECONDS:
                 faults[run.thread.name] = f"it has been running for {lasted / 3600:.0f} hours"
         silent = {one.chore.name: one.silent_seconds() for one in self._routines}
-        return ServiceHealth(faults, silent, len(runs), dict(self._counts))
+        return ServiceHealth(faults, silent, len(runs), {key: one[key] for one in self._counts for key in one})
 
     def _standing_chores(self, tick: float) -> list[Chore]:
         workspace = self._workspace

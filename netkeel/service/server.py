@@ -4,21 +4,33 @@ import logging
 import signal
 import socket
 from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from netkeel.api.app import create_app
 from netkeel.api.listener import http_server, warn_if_exposed
 from netkeel.api.settings import HttpSettings
+from netkeel.reports.text import printable
 from netkeel.service.chores import Chore, log
 from netkeel.service.scheduler import Scheduler
+from netkeel.service.syslog import Syslog, hearing_syslog
 from netkeel.usecases.jobs.dispatch import prune_old
+from netkeel.usecases.notices.sending import send_due
+from netkeel.usecases.notices.watch import Watcher
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
 from netmodel.errors import BadInput
 
 
 def run_service(
-    workspace: Workspace, listen: str, limits: Limits, *, chores: Sequence[Chore] = (), http: HttpSettings | None = None
+    workspace: Workspace,
+    listen: str,
+    limits: Limits,
+    *,
+    chores: Sequence[Chore] = (),
+    http: HttpSettings | None = None,
+    syslog: Syslog | None = None,
 ) -> None:
     log_to_stderr()
     scheduler = Scheduler(workspace, limits, [*chores_of(workspace), *chores])
@@ -28,9 +40,11 @@ def run_service(
     # uvicorn raises the signal again once it has stopped, which by default would kill us before the scheduler stops.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
-    with bind(listen) as listener:
+    with bind(listen) as listener, ExitStack() as stack:
         log.info("Listening on %s:%d", *listener.getsockname()[:2])
         warn_if_exposed(listener, http)
+        if syslog:
+            stack.enter_context(hearing_syslog(workspace, scheduler, bind(syslog.listen, "--syslog"), syslog.relays))
         scheduler.start()
         try:
             server.run([listener])
@@ -41,10 +55,22 @@ def run_service(
 
 def chores_of(workspace: Workspace) -> list[Chore]:
     """What every service does besides its jobs."""
-    return [Chore("pruning", lambda: prune_old(workspace, datetime.now(UTC)), 3600, is_vital=False)]
+    notices = replace(workspace, actor="notices")
+    return [
+        Chore("pruning", lambda: prune_old(workspace, datetime.now(UTC)), 3600, is_vital=False),
+        Chore("notices", Watcher(notices), 1, patience=1800),
+        Chore("outbox", lambda: _send_notices(notices), 1, patience=600),
+    ]
 
 
-def bind(listen: str) -> socket.socket:
+def _send_notices(workspace: Workspace) -> None:
+    """One for each channel, so that the service can stop between them."""
+    for one in send_due(workspace, most=1):
+        if one.error:
+            log.warning("%s", printable(f"Notice {one.number} was not sent through {one.channel}: {one.error}"))
+
+
+def bind(listen: str, option: str = "--listen") -> socket.socket:
     host, _, port = listen.rpartition(":")
     host = host.strip("[]") or "127.0.0.1"
     try:
@@ -52,7 +78,9 @@ def bind(listen: str) -> socket.socket:
     except (ValueError, OverflowError):
         raise BadInput(f"{listen} is not HOST:PORT.", hint="Write it as 127.0.0.1:8420.") from None
     except OSError as error:
-        raise BadInput(f"Cannot listen on {listen}: {error.strerror}.", hint="Give --listen another address.") from None
+        raise BadInput(
+            f"Cannot listen on {listen}: {error.strerror}.", hint=f"Give {option} another address."
+        ) from None
 
 
 def log_to_stderr() -> None:

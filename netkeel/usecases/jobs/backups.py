@@ -56,7 +56,8 @@ class BackupJob:
         with self.workspace.read() as store:
             assets, ids = self._selected(store), device_ids(store)
             earlier = jobs.outcomes_so_far(store, self.job.id)
-            self._outcomes = {key: outcome for key, outcome in earlier.items() if outcome is not Outcome.FAILED}
+            still_chosen = {ids[asset.name] for asset in assets} & earlier.keys()
+            self._outcomes = {key: earlier[key] for key in still_chosen if earlier[key] is not Outcome.FAILED}
             self._held = {ids[name] for name in self._held_back(store, assets)}
         wanted, self._total = [ids[asset.name] for asset in assets if ids[asset.name] not in self._held], len(assets)
         with self.workspace.write() as store:

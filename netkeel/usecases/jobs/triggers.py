@@ -1,0 +1,135 @@
+"""From a device's syslog message about a change to a job that backs it up."""
+
+import socket
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from cmdb import jobs, mentions
+from cmdb.reaching import credential_file
+from cmdb.snapshot import Snapshot
+from collectors.syslog_listener import SyslogListener
+from netkeel.usecases.jobs.senders import Senders
+from netkeel.usecases.leases import is_in_flux
+from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL
+from netkeel.usecases.workspace import Workspace
+from netmodel.errors import BadInput, NetkeelError
+from netmodel.jobs import JobKind, JobOrigin, JobState, Task
+from netmodel.people import KEY_HOLDER
+from platforms.change_messages import Announcement
+
+ACTOR = "syslog"
+_LATE_BY = timedelta(seconds=2)  # How long after our own session a device may still be telling of it.
+
+
+@dataclass(frozen=True, slots=True)
+class Debounce:
+    quiet: timedelta = timedelta(seconds=2)
+    after_early: timedelta = timedelta(seconds=8)  # For a change that is announced as it begins.
+    longest: timedelta = timedelta(seconds=30)
+
+
+@dataclass(frozen=True, slots=True)
+class _Burst:
+    first: datetime
+    last: datetime
+    is_early: bool  # The last message.
+    users: frozenset[str]
+
+    def joined(self, later: "_Burst") -> "_Burst":
+        users = self.users | later.users if len(self.users) < mentions.MOST_USERS else self.users
+        return replace(later, first=self.first, users=users)
+
+    def due(self, debounce: Debounce) -> datetime:
+        return min(
+            self.last + (debounce.after_early if self.is_early else debounce.quiet), self.first + debounce.longest
+        )
+
+
+class Triggers:
+    """`hear` touches only memory, so a busy store loses no message. `flush` runs in another thread."""
+
+    def __init__(self, workspace: Workspace, relays: Sequence[str] = (), debounce: Debounce | None = None) -> None:
+        self._workspace, self._debounce = replace(workspace, actor=ACTOR), debounce or Debounce()
+        self.senders = Senders(workspace, relays)
+        outcomes = ("change", "other", "unknown_device", "unknown_sender", "too_long", "too_many")
+        self.counts = Counter({f"syslog_{outcome}": 0 for outcome in outcomes})
+        self._lock = threading.Lock()
+        self._heard: dict[int, _Burst] = {}  # By device id: not yet in the store.
+        with workspace.read() as store:  # What was heard before a restart is still owed its backup.
+            now = datetime.now(UTC)
+            self._waiting = {key: _Burst(now, now, False, frozenset([""])) for key in mentions.unanswered(store)}
+
+    def listener(self, tcp: socket.socket) -> SyslogListener:
+        self.senders.refresh()
+        try:
+            return SyslogListener(tcp, self.senders.knows, self.hear, self.counts)
+        except OSError as error:
+            hint = "Give --syslog another address."
+            raise BadInput(f"Cannot listen for syslog over UDP: {error.strerror}.", hint=hint) from None
+
+    def hear(self, address: str, message: str, now: datetime | None = None) -> None:
+        sender = self.senders.find(address, message)
+        said = sender.messages.read(message) if sender else None
+        self.counts["syslog_change" if said else "syslog_other" if sender else "syslog_unknown_device"] += 1
+        if sender and said:
+            with self._lock:
+                _add(self._heard, sender.device_id, _burst_of(said, now or datetime.now(UTC)))
+
+    def flush(self, now: datetime | None = None) -> None:
+        with self._lock:
+            heard = dict(self._heard)
+        if heard:
+            self._keep(heard)
+        with self._lock:
+            self._heard = {key: burst for key, burst in self._heard.items() if heard.get(key) is not burst}
+        now = now or datetime.now(UTC)
+        if due := [key for key, burst in self._waiting.items() if burst.due(self._debounce) <= now]:
+            self._fire(due, now)
+
+    def _keep(self, heard: dict[int, _Burst]) -> None:
+        """At once, so that whichever backup comes first is credited. netkeel's own account never is."""
+        with self._workspace.write() as store:
+            for device_id, burst in heard.items():
+                own = self._own_user(store, mentions.login_and_last_attempt(store, device_id)[1])
+                users = frozenset(user for user in burst.users if user.lower() != own)
+                mentions.add_mentions(store, device_id, users)
+                _add(self._waiting, device_id, replace(burst, users=users))
+
+    def _fire(self, due: list[int], now: datetime) -> None:
+        names, held = [], set()
+        with self._workspace.write() as store:
+            earlier = [job for job in jobs.unfinished_jobs(store) if job.origin is JobOrigin.TRIGGER]
+            if any(job.state is JobState.QUEUED for job in earlier):
+                return  # So a flood makes one long job, not a long queue.
+            being_read = {name for job in earlier for name in job.selectors}
+            for device_id in due:
+                name, _, last_attempt = mentions.login_and_last_attempt(store, device_id)
+                burst = self._waiting[device_id]
+                may_be_ours, since = not burst.users, burst.last - _LATE_BY
+                if is_in_flux(self._workspace, store, name, now) or (may_be_ours and name in being_read):
+                    held.add(device_id)
+                elif not (may_be_ours and last_attempt and last_attempt >= since):
+                    names.append(name)
+            if names:
+                jobs.add_job(store, Task(JobKind.BACKUP, tuple(names)), JobOrigin.TRIGGER, ACTOR, KEY_HOLDER)
+        for device_id in set(due) - held:
+            del self._waiting[device_id]
+
+    def _own_user(self, store: Snapshot, credential: str | None) -> str | None:
+        name = credential or DEFAULT_CREDENTIAL
+        with suppress(NetkeelError):  # The backup will say what is wrong with it.
+            if file := credential_file(store, name):
+                return self._workspace.credentials.read(name, file).username.lower()
+        return None
+
+
+def _burst_of(said: Announcement, now: datetime) -> _Burst:
+    return _Burst(now, now, said.is_early, frozenset([said.user]))
+
+
+def _add(bursts: dict[int, _Burst], device_id: int, burst: _Burst) -> None:
+    bursts[device_id] = bursts[device_id].joined(burst) if device_id in bursts else burst
