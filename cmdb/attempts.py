@@ -1,8 +1,10 @@
 """Every backup and import of a device, and where its backups stand."""
 
+from datetime import datetime
+
 from sqlmodel import and_, col, select
 
-from cmdb.devices import device_row, state_row
+from cmdb.devices import device_row, state_of, state_row
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import AttemptRow, DeviceRow, StateRow, VersionRow
 from netmodel.access import Cause, Transport
@@ -36,6 +38,10 @@ def read_health(store: Snapshot) -> dict[str, Health]:
         name: Health(state.version, _attempt(name, row) if row else None, state.last_success, state.saved)
         for name, state, row in rows
     }
+
+
+def last_success(store: Snapshot, device: str) -> datetime | None:
+    return state_of(store, device_row(store, device)).last_success
 
 
 def working_transports(store: Snapshot) -> dict[str, Transport]:

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 from cmdb.devices import device_row
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import DeviceRow, HostKeyRow, KeyChangeRow
-from netmodel.access import HostKey, KeyChange, PinnedKey
+from netmodel.access import HostKey, KeyChange, PinnedKey, site_scope
 
 
 def pinned_keys(store: Snapshot) -> dict[str, str]:
@@ -27,6 +27,9 @@ def pin_first_key(store: Transaction, key: HostKey) -> None:
 
 def note_refused_key(store: Transaction, device: str, key: HostKey) -> None:
     owner = device_row(store, device)
+    # A worker may have been given the hub's pin. Its site gets a copy, so that accepting changes no other site's.
+    if held := store.session.get(HostKeyRow, key.endpoint.rpartition("/")[2]):
+        _copy_pin(store, held, key.endpoint)
     row = KeyChangeRow(device_id=owner.id, endpoint=key.endpoint, key=key.key, fingerprint=key.fingerprint)
     store.session.merge(row)
     store.audit("hostkey.refuse", owner.name, f"{key.endpoint} offered {key.fingerprint}")
@@ -56,3 +59,18 @@ def accept_key(store: Transaction, change: KeyChange) -> None:
         for offer in offers:
             store.session.delete(offer)
         store.audit("hostkey.accept", change.device, f"{change.endpoint}: {change.pinned} -> {change.offered}")
+
+
+def release_site_keys(store: Transaction, site: str) -> None:
+    """For a site that the hub is to contact itself, and must not meet as if for the first time."""
+    scope = site_scope(site)
+    own = select(HostKeyRow).where(col(HostKeyRow.endpoint).startswith(scope, autoescape=True))
+    for pin in store.session.exec(own).all():
+        _copy_pin(store, pin, pin.endpoint.rpartition("/")[2])
+
+
+def _copy_pin(store: Transaction, pin: HostKeyRow, endpoint: str) -> None:
+    if store.session.get(HostKeyRow, endpoint) is None:
+        store.session.add(HostKeyRow(endpoint=endpoint, **pin.model_dump(exclude={"endpoint"})))
+        store.session.flush()
+        store.audit("hostkey.pin", endpoint, f"{pin.fingerprint}, as at {pin.endpoint}")

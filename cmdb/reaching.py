@@ -20,10 +20,10 @@ def last_reading(store: Snapshot, device: str) -> tuple[Transport | None, int | 
     return Transport(state.transport) if state.transport else None, lines.first()
 
 
-def keys_on_the_way(store: Snapshot, target: Target) -> dict[str, str]:
+def keys_on_the_way(store: Snapshot, target: Target, scope: str = "") -> dict[str, str]:
     """The pinned keys of the device and of its jump host, by endpoint."""
-    jump = target.jump_host and f"{target.jump_host.address}:{target.jump_host.port}"
-    start, endpoint = f"{jump}>{target.address}:" if jump else f"{target.address}:", col(HostKeyRow.endpoint)
+    jump = target.jump_host and f"{scope}{target.jump_host.address}:{target.jump_host.port}"
+    start, endpoint = f"{jump}>{target.address}:" if jump else f"{scope}{target.address}:", col(HostKeyRow.endpoint)
     # With no port, the transport picks one. `~` sorts after every digit.
     own = endpoint == f"{start}{target.port}" if target.port else endpoint.between(start, f"{start}~")
     return dict(

@@ -78,6 +78,9 @@ class Cause(StrEnum):
     CONNECTION_LOST = "connection-lost"
     TIMED_OUT = "timed-out"
     CHANGE_UNDER_WAY = "change-under-way"
+    OVERTAKEN = "overtaken"  # Another backup was stored while this one was on its way.
+    SITE_DOWN = "site-down"  # Its worker does not answer.
+    BROKER_DOWN = "broker-down"
     UNEXPECTED = "unexpected"
 
 
@@ -96,6 +99,11 @@ class HostKey:
     endpoint: str  # `address:port`, after `jump:port>` behind a jump host, because sites reuse addresses.
     key: str
     fingerprint: str
+
+
+def site_scope(site: str) -> str:
+    """What comes before an endpoint that a site's worker reaches. Neither a site nor an address holds a slash."""
+    return f"{site.lower()}/"
 
 
 @dataclass(frozen=True, slots=True)

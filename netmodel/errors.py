@@ -55,6 +55,14 @@ class StalePlan(DeviceFailed):
     """The device was changed after the plan was made."""
 
 
+class SiteDown(DeviceFailed):
+    """The site's worker does not answer, or cannot go on."""
+
+
+class BrokerDown(SiteDown):
+    """The broker, which is the way to every worker, cannot be used."""
+
+
 class ConsentNeeded(BadInput):
     """The plan has a risk that the operator has not accepted."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from collectors.devices.results import Collected
 from collectors.devices.runner import collect
-from netmodel.access import Limits, Step, StepResult, Target
+from netmodel.access import Cause, Limits, Step, StepResult, Target
 
 _ORDER = tuple(Step)
 _NOT_NEEDED = {
@@ -17,7 +17,13 @@ _NOT_NEEDED = {
 
 def diagnose(target: Target, pinned: Mapping[str, str], timeout: float) -> tuple[tuple[StepResult, ...], Collected]:
     (collected,) = collect([target], pinned, Limits(concurrency=1, timeout=timeout))
-    return tuple(_result(step, collected) for step in _ORDER), collected
+    return steps_of(collected), collected
+
+
+def steps_of(collected: Collected) -> tuple[StepResult, ...]:
+    if (failure := collected.failure) and failure.cause in (Cause.SITE_DOWN, Cause.BROKER_DOWN):
+        return (StepResult(failure.step, "failed", failure.reason),)  # No step was tried on the device.
+    return tuple(_result(step, collected) for step in _ORDER)
 
 
 def _result(step: Step, collected: Collected) -> StepResult:

@@ -65,8 +65,7 @@ class Link:
         return self._runner.run(read())
 
     def read_config(self, seconds: float) -> Config | Failure:
-        read = self.read(seconds, outputs=False)
-        return read.capture.config if read.capture else cast(Failure, read.failure)
+        return self.read(seconds, outputs=False).config_or_failure
 
     def send(self, steps: Steps, seconds: float) -> Failure | None:
         return self._within(seconds, partial(self._send, steps))

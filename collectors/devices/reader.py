@@ -40,7 +40,7 @@ class _Reading:
         self.visit = visit
         self._wants_outputs = outputs
         self._dial = partial(router.dial, visit)
-        self._started = time.monotonic()
+        self._started, self._began = time.monotonic(), time.time()
         self._won: tuple[Transport, Config, Routine] | None = None
 
     async def try_transports(self) -> None:
@@ -79,7 +79,15 @@ class _Reading:
         seconds = time.monotonic() - self._started
         new_keys = tuple(visit.new_keys)
         return Collected(
-            visit.target.name, capture, failure, transport, seconds, new_keys, visit.changed_key, visit.passed
+            visit.target.name,
+            capture,
+            failure,
+            transport,
+            seconds,
+            new_keys,
+            visit.changed_key,
+            visit.passed,
+            self._began,
         )
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
 from netmodel.access import Failure, HostKey, Step, Transport
-from netmodel.capture import Capture
+from netmodel.capture import Capture, Config
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +20,8 @@ class Collected:
     new_keys: tuple[HostKey, ...] = ()  # Met for the first time, even if the backup then failed.
     changed_key: HostKey | None = None  # The key that was refused.
     passed: Mapping[Step, str] = field(default_factory=dict)  # What each step that worked found.
+    began: float | None = field(default=None, compare=False)  # Since the epoch. Nothing in it was read earlier.
+
+    @property
+    def config_or_failure(self) -> Config | Failure:
+        return self.capture.config if self.capture else cast(Failure, self.failure)

@@ -20,7 +20,7 @@ def collect(
     targets: Sequence[Target], pinned: Mapping[str, str], limits: Limits, stop: threading.Event | None = None
 ) -> Generator[Collected, None, None]:
     """One result a target, in the order that they finish. Closing this, or setting `stop`, cancels the rest."""
-    _check(limits)
+    check_limits(limits)
     silence_libraries()
     job = _Job(targets, pinned, limits, stop or threading.Event())
     thread = threading.Thread(target=job.run, name="netkeel-devices", daemon=True)
@@ -35,7 +35,7 @@ def collect(
         thread.join(_LONGEST_SHUTDOWN)
 
 
-def _check(limits: Limits) -> None:
+def check_limits(limits: Limits) -> None:
     given = {"concurrency": limits.concurrency, "timeout": limits.timeout, "login rate": limits.logins_per_second}
     for name, value in given.items():
         if value is not None and not 0 < value < float("inf"):

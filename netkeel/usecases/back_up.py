@@ -5,19 +5,20 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import cast
 
 import platforms
-from cmdb.attempts import record_backup
-from cmdb.host_keys import pinned_keys
+from cmdb.attempts import last_success, record_backup
 from cmdb.observations import keep_outputs, record_observation
 from cmdb.snapshot import Transaction
-from collectors.devices import Collected, collect
+from collectors.devices import Collected
 from netkeel.usecases.keep_config import doubt_about, is_news, keep_config, refresh_ports
 from netkeel.usecases.leases import is_in_flux
 from netkeel.usecases.manage_host_keys import record_keys
 from netkeel.usecases.read_facts import platform_mismatch
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
+from netkeel.usecases.site_workers.routes import plan_routes
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Cause, Failure, Limits, Target, Transport
@@ -56,8 +57,8 @@ def back_up(
     """Each device is stored as it answers, so an interrupted run keeps what it had."""
     started = datetime.now(UTC)
     with workspace.read() as store:
-        plan = plan_targets(workspace, store, select_assets(store, selectors))
-        pinned = pinned_keys(store)
+        assets = select_assets(store, selectors)
+        plan, routes = plan_targets(workspace, store, assets), plan_routes(store, assets)
     if not plan:
         raise BadInput("There are no devices to back up.", hint="Run `netkeel device import FILE` or `device add`.")
     done: dict[str, Backup] = {}
@@ -71,14 +72,22 @@ def back_up(
     for name, failure in plan.items():
         if isinstance(failure, Failure):
             report(_store_failure(workspace, name, failure, None, reason))
-    with closing(collect(list(targets.values()), pinned, limits or Limits(), stop)) as answers:
-        for answer in answers:
-            if answer.capture:
-                backup = store_capture(workspace, targets[answer.name], answer, answer.capture, reason, since=started)
-            elif answer.failure:
-                backup = _store_failure(workspace, answer.name, answer.failure, answer, reason)
-            report(replace(backup, transport=answer.transport, seconds=round(answer.seconds, 3)))
+    for is_last_round in (False, True):
+        unread = [target for name, target in targets.items() if name not in done]
+        if not unread or (stop and stop.is_set()):
+            break
+        with closing(routes.collect(unread, limits or Limits(), stop)) as answers:
+            for answer in answers:
+                backup = _store(workspace, targets[answer.name], answer, reason, started)
+                if is_last_round or backup.cause is not Cause.OVERTAKEN:
+                    report(replace(backup, transport=answer.transport, seconds=round(answer.seconds, 3)))
     return [done[name] for name in plan if name in done]
+
+
+def _store(workspace: Workspace, target: Target, answer: Collected, reason: str | None, since: datetime) -> Backup:
+    if answer.capture:
+        return store_capture(workspace, target, answer, answer.capture, reason, since=since)
+    return _store_failure(workspace, answer.name, cast(Failure, answer.failure), answer, reason)
 
 
 def _store_failure(
@@ -114,6 +123,8 @@ def store_capture(
             and is_news(store, target.name, actual.id, capture.config)
         ):
             return _withhold(store, target.name)
+        if since and _is_overtaken(store, answer) and is_news(store, target.name, actual.id, capture.config):
+            return _pass_over(store, target.name)
         outcome, version = keep_config(store, target.name, actual.id, capture.config, source)
         keep_outputs(store, target.name, capture.outputs)
         record_backup(store, Attempt(target.name, store.time, source, outcome, version), answer.transport)
@@ -137,6 +148,18 @@ def _withhold(store: Transaction, device: str) -> Backup:
     store.audit("backup", device, why)
     hint = f"The change stores its own result. If `netkeel pending {device}` lists it as interrupted, settle it."
     return Backup(device, Outcome.FAILED, cause=Cause.CHANGE_UNDER_WAY, reason=why, hint=hint)
+
+
+def _is_overtaken(store: Transaction, answer: Collected) -> bool:
+    """Whether a backup that may be the newer one was stored since this one began. A clock that stepped back is not."""
+    stored = last_success(store, answer.name)
+    return bool(stored and answer.began and answer.began < stored.timestamp() <= store.time.timestamp())
+
+
+def _pass_over(store: Transaction, device: str) -> Backup:
+    why = "Another backup of it was stored while this one was on its way, so this one may be out of date."
+    store.audit("backup", device, why)
+    return Backup(device, Outcome.FAILED, cause=Cause.OVERTAKEN, reason=why, hint=f"Run `netkeel backup {device}`.")
 
 
 def is_saved(platform: platforms.Platform, capture: Capture) -> bool | str:

@@ -9,13 +9,14 @@ import platforms
 from cmdb import host_keys
 from cmdb.devices import get_asset, list_assets
 from collectors import values
-from collectors.devices import Collected, collect
+from collectors.devices import Collected
 from collectors.sources.estate import Entry, Estate
 from netkeel.usecases.edit_inventory import ImportedRecords
 from netkeel.usecases.import_estate import import_estate
 from netkeel.usecases.lldp_walk import Ranges, Sighting, Standing, Visit, Walk
 from netkeel.usecases.manage_host_keys import record_keys
 from netkeel.usecases.rights import needs
+from netkeel.usecases.site_workers.routes import plan_routes
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Limits, Target
@@ -58,7 +59,7 @@ def discover(workspace: Workspace, search: Search, reason: str | None = None) ->
         raise BadInput(f"Discovery cannot start at {seed.name}: {first.reason}.", hint=first.hint)
     # A neighbour gets the seed's login and way in, but never its telnet or its old algorithms.
     pattern = Target(seed.name, first.platform, first.address, first.credential, search.port, jump_host=first.jump_host)
-    run = _Run(workspace, Walk(pattern, ranges, assets, plan, search.most_devices), search.limits, reason)
+    run = _Run(workspace, seed, Walk(pattern, ranges, assets, plan, search.most_devices), search.limits, reason)
     run.audit("discover.start", seed.name, f"within {ranges}")
     visits = [(Sighting(seed.name, Standing.KNOWN, seed.address, seed.platform), first)]
     while visits:
@@ -77,10 +78,11 @@ def add_discovered(workspace: Workspace, discovery: Discovery, reason: str | Non
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, walk: Walk, limits: Limits, reason: str | None) -> None:
+    def __init__(self, workspace: Workspace, seed: Asset, walk: Walk, limits: Limits, reason: str | None) -> None:
         self.walk = walk
         self.sightings: list[Sighting] = []
         self._workspace = workspace
+        self._seed = seed
         self._limits = limits
         self._reason = reason
 
@@ -104,8 +106,9 @@ class _Run:
     def _read(self, targets: Sequence[Target]) -> Iterator[tuple[str, tuple[Target, Collected]]]:
         by_name = {target.name: target for target in targets}
         with self._workspace.read() as store:
-            pinned, known = host_keys.pinned_keys(store), {asset.name for asset in list_assets(store)}
-        with closing(collect(targets, pinned, self._limits)) as answers:
+            assets = list_assets(store)
+            routes, known = plan_routes(store, assets, strangers_like=self._seed), {asset.name for asset in assets}
+        with closing(routes.collect(targets, self._limits)) as answers:
             for answer in answers:
                 with self._workspace.write(self._reason) as store:
                     if answer.name in known:

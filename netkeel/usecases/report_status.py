@@ -13,6 +13,7 @@ from cmdb.snapshot import Snapshot
 from netkeel.usecases.leases import busy, is_held
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
+from netkeel.usecases.site_workers.health import sites_down
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Output
 from netmodel.history import Health, Outcome
@@ -61,6 +62,7 @@ def report_status(
     workspace: Workspace, selectors: Sequence[str] = (), max_age: timedelta = DEFAULT_MAX_AGE
 ) -> BackupStatus:
     found: dict[tuple[State, str], list[Affected]] = defaultdict(list)
+    down = sites_down(workspace)
     with workspace.read() as store:
         assets, healths = select_assets(store, selectors), read_health(store)
         interrupted = {entry.device: entry for entry in open_entries(store) if not is_held(workspace, entry)}
@@ -70,8 +72,12 @@ def report_status(
                 error = busy(workspace, interrupted[asset.name])
                 affected = Affected(asset.name, error.message, error.hint, health.last_success)
                 found[State.FAILED, "change-interrupted"].append(affected)
+            if cut_off := down.get((asset.site or "").lower()):
+                affected = Affected(asset.name, cut_off.reason, cut_off.hint, health.last_success)
+                found[State.FAILED, cut_off.cause].append(affected)
             for state, cause, reason, hint in _troubles(store, asset.name, health, max_age):
-                found[state, cause].append(Affected(asset.name, reason, hint, health.last_success))
+                if not (cut_off and cause == cut_off.cause):
+                    found[state, cause].append(Affected(asset.name, reason, hint, health.last_success))
     groups = [StatusGroup(state, cause, tuple(devices)) for (state, cause), devices in found.items()]
     groups.sort(key=lambda group: (list(State).index(group.state), -len(group.devices), group.cause))
     troubled = {affected.device for group in groups for affected in group.devices}

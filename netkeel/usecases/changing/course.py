@@ -1,22 +1,19 @@
 """One change at work on its device: the moves that its stages are made of. Each is in the journal first."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import platforms
 from netkeel.usecases.back_up import is_saved, store_capture
 from netkeel.usecases.changing.intent import ChangeResult, Intent, Progress
 from netkeel.usecases.keep_config import keep_config, refresh_ports
 from netkeel.usecases.leases import Lease
+from netkeel.usecases.site_workers.routes import AnyLink
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Cause, Failure, Target
 from netmodel.capture import Config
 from netmodel.change import DiffLine
 from netmodel.journal import Ending, Stage
 from netmodel.procedure import Script, Steps
-
-if TYPE_CHECKING:
-    from collectors.devices.link import Link
 
 FIRST_PAUSE = 0.5  # Seconds between two looks at a device. Each is twice the last.
 LONGEST_PAUSE = 15.0
@@ -38,7 +35,7 @@ class Stored:
 class Course:
     workspace: Workspace
     lease: Lease
-    link: "Link"
+    link: AnyLink
     target: Target
     intent: Intent
     script: Script

@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING
 
 import platforms
 from cmdb.devices import get_asset
-from cmdb.reaching import keys_on_the_way
+from netkeel.usecases.site_workers.routes import AnyLink, link_to
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Target, Transport
@@ -17,9 +16,6 @@ from netmodel.errors import DeviceFailed
 from netmodel.journal import Ending, Stage
 from netmodel.procedure import Script
 from platforms import procedures
-
-if TYPE_CHECKING:
-    from collectors.devices.link import Link
 
 Progress = Callable[[str, Stage], None]  # The device, and the stage that is about to start.
 
@@ -81,10 +77,7 @@ def writable_target(workspace: Workspace, device: str) -> Target:
     return target
 
 
-def open_link(workspace: Workspace, target: Target, intent: Intent, script: Script) -> "closing[Link]":
-    from collectors.devices.link import Link  # Brings in asyncssh, which `status` seldom needs.
-
+def open_link(workspace: Workspace, target: Target, intent: Intent, script: Script) -> "closing[AnyLink]":
     with workspace.read() as store:
-        pinned = keys_on_the_way(store, target)
-    hide = procedures.secret_hider(platforms.get(intent.platform), intent.before, intent.after)
-    return closing(Link(target, pinned, script.manners, hide))
+        asset, configs = get_asset(store, target.name), (intent.before, intent.after)
+        return closing(link_to(store, asset, target, script.manners, configs))

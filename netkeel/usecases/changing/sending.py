@@ -14,7 +14,7 @@ from netkeel.usecases.people.approvals import spend_approval
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure
-from netmodel.errors import ConsentNeeded, StalePlan
+from netmodel.errors import ConsentNeeded, SiteDown, StalePlan
 from netmodel.journal import Ending, Stage
 from netmodel.people import Right
 from netmodel.procedure import Risk
@@ -59,14 +59,24 @@ def execute(
         open_link(workspace, target, intent, plan.script) as link,
     ):
         course = Course(workspace, lease, link, target, intent, plan.script, timeout, on_progress)
-        course.begin(Stage.CHECKING, 2 * timeout)
-        config = link.read_config(timeout)
-        if isinstance(config, Failure):
-            return course.end(Ending.NOT_APPLIED, config.reason, config.hint)
-        if not platforms.same_meaning(platforms.get(intent.platform), intent.before, config.text):
-            lease.end(Ending.NOT_APPLIED, "The plan was stale.")
-            raise _stale(plan)
-        return carry_out(course, keep_different=keep_different)
+        try:
+            return _check_and_send(course, plan, keep_different)
+        except SiteDown as down:
+            if lease.entry.stage is Stage.CHECKING:
+                return course.end(Ending.NOT_APPLIED, f"{down.message} Nothing was sent.", down.hint)
+            doubt = f"The change was {lease.entry.stage}, and what came of that is not known. It is not sent again."
+            return course.end_unknown(f"{down.message} {doubt}")
+
+
+def _check_and_send(course: Course, plan: Plan, keep_different: bool) -> ChangeResult:
+    course.begin(Stage.CHECKING, 2 * course.timeout)
+    config = course.link.read_config(course.timeout)
+    if isinstance(config, Failure):
+        return course.end(Ending.NOT_APPLIED, config.reason, config.hint)
+    if not platforms.same_meaning(platforms.get(course.intent.platform), course.intent.before, config.text):
+        course.lease.end(Ending.NOT_APPLIED, "The plan was stale.")
+        raise _stale(plan)
+    return carry_out(course, keep_different=keep_different)
 
 
 def _close_what_reverted(workspace: Workspace, device: str, reason: str | None, timeout: float) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import platforms
-from cmdb.host_keys import pinned_keys
 from collectors.devices import Collected
-from collectors.devices.asking import Question, Reply, ask
+from collectors.devices.asking import Question, Reply
 from fabric_model import natural_key
 from netkeel.usecases.investigate.patterns import without_own_name
 from netkeel.usecases.investigate.pipes import Pipeline, read_pipeline
 from netkeel.usecases.manage_host_keys import record_keys
 from netkeel.usecases.rights import needs, note_refusal
 from netkeel.usecases.select import select_assets
+from netkeel.usecases.site_workers.routes import plan_routes
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Limits, Target
@@ -49,7 +49,8 @@ def run_command(
         raise BadInput("No device is selected.", state="Nothing was sent.", hint="To ask all of them, select '*'.")
     pipeline = read_pipeline(command)
     with workspace.read() as store:
-        plan, pinned = plan_targets(workspace, store, select_assets(store, selectors)), pinned_keys(store)
+        assets = select_assets(store, selectors)
+        plan, routes = plan_targets(workspace, store, assets), plan_routes(store, assets)
     try:
         vetted = _vetted({target.platform for target in plan.values() if isinstance(target, Target)}, pipeline)
     except BadInput:
@@ -69,7 +70,7 @@ def run_command(
         for name, question in tally.questions.items():
             transaction.audit("command.run", name, question.commands[0] if question.commands else "the running config")
     try:
-        ask(list(tally.questions.values()), pinned, limits, tally.take)
+        routes.ask(list(tally.questions.values()), limits, tally.take)
     finally:
         with workspace.write(reason) as transaction:
             for visit in tally.visits:

@@ -16,7 +16,7 @@ from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.checks import check_device
 from netkeel.usecases.ztp.enrol import read_enrolments
-from netmodel.access import Cause, Limits, PinnedKey
+from netmodel.access import Cause, Limits, PinnedKey, site_scope
 from netmodel.asset import Asset
 from netmodel.errors import BadInput
 from netmodel.history import Outcome
@@ -125,7 +125,9 @@ def _pins(store: Snapshot) -> Pins:
 def _own_pins(asset: Asset, pins: Pins) -> list[PinnedKey]:
     """Never its jump host's."""
     jump = "{}:{}>".format(*split_host_and_port(asset.jump_host, default_port=22)) if asset.jump_host else ""
-    found = pins.get(f"{jump}{asset.address}", ())
+    found = [
+        pin for scope in ("", site_scope(asset.site or "")) for pin in pins.get(f"{scope}{jump}{asset.address}", ())
+    ]
     return [pin for pin in found if asset.port is None or pin.endpoint.endswith(f":{asset.port}")]
 
 

@@ -1,0 +1,1 @@
+"""A site's worker: a front end that has no store."""
