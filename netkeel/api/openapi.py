@@ -19,6 +19,7 @@ def describe(app: FastAPI) -> Document:
     document = app.openapi()
     for name, schema in document["components"]["schemas"].items():
         _drop_field_titles(schema)
+        schema["title"] = re.sub(r"^Page_(\w+)_$", r"\1Page", name)
         # A dataclass with no docstring is given its signature as one.
         if re.match(r"\w+\(", schema.get("description", "")):
             del schema["description"]

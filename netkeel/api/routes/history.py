@@ -48,6 +48,7 @@ class Diff(read_history.Difference):
 
 @dataclass(frozen=True, slots=True)
 class ChangePage(Page[changes.Change]):
+    items: list[changes.Change]  # Pydantic does not carry a base's type argument down.
     since: datetime
     before: datetime
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated
 
@@ -27,12 +27,17 @@ from netmodel.verdict import Pack, Result, Severity, Status
 router = APIRouter(tags=["results"])
 
 MOST_RUNS = 10_000
+_WARNINGS_TOLD = 5  # They are on every page, and among the results too.
 
 
 @dataclass(frozen=True, slots=True)
 class ResultPage(Page[Result]):
-    """`summary` counts before the filter on status. `site_pairs` is of the whole fabric, and null if not judged."""
+    """`summary` counts before the filter on status.
 
+    `site_pairs` is of the whole fabric, and null if not judged. Each has only its first five warnings.
+    """
+
+    items: list[Result]  # Pydantic does not carry a base's type argument down.
     time: datetime
     summary: dict[Status, int]
     site_pairs: list[SitePair] | None
@@ -64,7 +69,8 @@ class Filters:
         if not results:
             notes.append("No rule gave a verdict on this selection, so it shows nothing to be in order.")
         summary = {status: totals[status] for status in Status}
-        more = {"time": report.time, "summary": summary, "site_pairs": report.pairs}
+        pairs = report.pairs and [replace(pair, warnings=pair.warnings[:_WARNINGS_TOLD]) for pair in report.pairs]
+        more = {"time": report.time, "summary": summary, "site_pairs": pairs}
         return Listing([result for result in results if _fits(result.status, self.status)], notes, more)
 
 

@@ -153,6 +153,12 @@ def test_every_route_but_healthz_needs_a_token(estate):
         assert (answer.status_code, answer.headers.get("www-authenticate")) == expected, path
 
 
+def test_the_document_gives_every_list_the_type_of_its_items(estate):
+    document = estate.client.get("/api/v1/openapi.json").json()
+    assert '"items": {}' not in json.dumps(document)
+    assert document["components"]["schemas"]["ResultPage"]["properties"]["items"]["items"]["$ref"].endswith("/Result")
+
+
 def test_the_reference_has_every_route_and_loads_nothing(estate):
     page = estate.client.get("/api/v1/docs")
     assert all(path in page.text for path in estate.client.get("/api/v1/openapi.json").json()["paths"])
