@@ -1,12 +1,15 @@
 """Chooses the places between which to follow RoCE, for someone who has named only sites."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from compliance_rules.engine import chosen_rules
 from fabric_model import Fabric, natural_key
 from fabric_model.roce import NO_SITE, prove
 from netmodel.errors import BadInput
 from netmodel.verdict import Pack, Result, Severity, Status
+
+_CHOICES = 3
 
 
 def places(fabric: Fabric) -> list[str]:
@@ -15,8 +18,8 @@ def places(fabric: Fabric) -> list[str]:
     return sorted({*prove(fabric).network.readers, *hosts}, key=natural_key)
 
 
-def telling_ends(fabric: Fabric, results: Iterable[Result], a: str, b: str) -> tuple[str, str]:
-    """A leaf at each site: those that the worst findings are on, or else hurt, so that the trace meets them."""
+def telling_ends(fabric: Fabric, results: Iterable[Result], a: str, b: str) -> list[tuple[str, str]]:
+    """A few pairs of leaves. First come those that the worst findings are on or hurt, so that a trace meets them."""
     lossless = {rule.id for rule in chosen_rules([Pack.LOSSLESS], ())}
     ranks: dict[str, tuple[bool, int, bool]] = {}
     for result in results:
@@ -32,5 +35,5 @@ def telling_ends(fabric: Fabric, results: Iterable[Result], a: str, b: str) -> t
             raise BadInput(f"No host port is known at {site}.", hint="Name the two switches or ports yourself.")
         return sorted(found, key=lambda name: (name not in ranks, ranks.get(name), natural_key(name)))
 
-    source, targets = leaves_at(a)[0], leaves_at(b)
-    return source, next((name for name in targets if name != source), source)
+    pairs = list(product(leaves_at(a)[:_CHOICES], leaves_at(b)[:_CHOICES]))
+    return [(source, target) for source, target in pairs if source != target] or pairs

@@ -15,6 +15,7 @@ from textual.binding import Binding, BindingType
 from netkeel.reports.text import count, field_list, plain, some
 from netkeel.tui.browser import Browser
 from netkeel.tui.dialogs import Field
+from netkeel.tui.forms import NEEDED_REASON, Answers, Change, offer
 from netkeel.tui.marks import Tone, mark
 from netkeel.tui.page import Page, Section
 from netkeel.tui.table import Column
@@ -63,62 +64,40 @@ class ExceptionsPage(Page):
         if not (one := self._list.current):
             return
 
-        def remove(answers: Mapping[str, str]) -> None:
-            self.work(
-                "Removing the exception",
-                lambda task: remove_waiver(self.workspace, one.id, answers["reason"]),
-                lambda _: self.notify(f"The exception {one.id} was removed."),
-                writes=True,
-            )
+        def make(answers: Answers) -> str:
+            remove_waiver(self.workspace, one.id, answers["reason"])
+            return f"The exception {one.id} was removed."
 
-        body = f"{one.rule} will count as failing again on {some(one.devices, 3) or 'its devices'}."
-        self.ask(f"Remove {one.id}", [Field("reason", "Reason", required=True)], body, then=remove, verb="Remove")
+        body = [f"{one.rule} will count as failing again on {some(one.devices, 3) or 'its devices'}."]
+        offer(self, Change("Remove an exception", [NEEDED_REASON], make, "Remove", body))
 
     def _fill(self, waivers: list[Waiver], rules: set[str]) -> None:
         self._rules = sorted(rules)
-        lapsed = Counter(not one.holds_on(_today()) for one in waivers)[True]
+        lapsed = sum(not one.holds_on(_today()) for one in waivers)
         self._list.show(waivers, *([mark(f"{count(lapsed, 'exception')} lapsed", Tone.BAD)] if lapsed else []))
 
 
 def ask_for_exception(page: Page, failure: Result | None = None, rules: Sequence[str] = ()) -> None:
-    """If it is refused, the form comes back as it was filled in, with the reason."""
-
-    def ask(was: Mapping[str, str], *complaint: RenderableType) -> None:
-        fields = [
-            Field("rule", "Rule", was.get("rule", ""), required=True, suggestions=rules),
-            Field("devices", "Devices", was.get("devices", ""), "names, globs or site=ams", required=True),
-            Field("port", "Only the port", was.get("port", ""), "a name or a glob"),
-            Field("reason", "Reason", was.get("reason", ""), "why the failure is accepted", required=True),
-            Field("approver", "Approver", was.get("approver", ""), "who accepts it: not you", required=True),
-            Field("ticket", "Ticket", was.get("ticket", "")),
-            Field("expires", "Last day", was.get("expires", "90d"), "such as 2027-06-30 or 90d", required=True),
-        ]
-        page.ask("Add an exception", fields, *complaint, then=add, verb="Add")
-
-    def add(answers: Mapping[str, str]) -> None:
+    def make(answers: Answers) -> str:
         from netkeel.usecases.audits.waivers import add_waiver
 
-        page.work(
-            "Adding the exception",
-            lambda task: add_waiver(page.workspace, _asked(answers, page.workspace.actor)),
-            lambda one: page.notify(
-                f"{one.id} excepts {one.rule} on {count(len(one.devices), 'device')} until {one.expires}."
-            ),
-            lambda reason: ask(answers, mark(reason, Tone.BAD)),
-            writes=True,
-        )
+        one = add_waiver(page.workspace, _asked(answers, page.workspace.actor))
+        return f"{one.id} excepts {one.rule} on {count(len(one.devices), 'device')} until the end of {one.expires}."
 
-    if page.workspace.grant.allows(Right.ADMINISTER) and not page.workspace.grant.sites:
-        ask(
-            {"rule": failure.rule, "devices": escape(failure.device), "port": failure.interface or ""}
-            if failure
-            else {}
-        )
-    else:
-        page.complain("Only an admin of every site may add an exception.")
+    rule, device, port = (failure.rule, escape(failure.device), failure.interface) if failure else ("", "", None)
+    fields = [
+        Field("rule", "Rule", rule, required=True, suggestions=rules),
+        Field("devices", "Devices", device, "names, globs or site=ams", required=True),
+        Field("port", "Only the port", escape(port or ""), "a name or a glob"),
+        Field("reason", "Reason", hint="why the failure is accepted", required=True),
+        Field("approver", "Approver", hint="who accepts it: not you", required=True),
+        Field("ticket", "Ticket"),
+        Field("expires", "Last day", "90d", "such as 2027-06-30 or 90d", required=True),
+    ]
+    offer(page, Change("Add an exception", fields, make, "Add"))
 
 
-def _asked(answers: Mapping[str, str], requester: str) -> Waiver:
+def _asked(answers: Answers, requester: str) -> Waiver:
     selectors, expires = tuple(answers["devices"].split()), _last_day(answers["expires"])
     port, ticket = answers["port"] or None, answers["ticket"] or None
     return Waiver(

@@ -19,14 +19,17 @@ class Ends:
     pair: "SitePair | None" = None  # Where the ends were chosen to stand for it.
 
 
-def ends_of(shared: Shared, given: Mapping[str, Any]) -> Ends:
-    """Takes `source` and `target`, or the sites `a` and `b`. With less, it prefers sites apart and not proven."""
+def ends_of(shared: Shared, given: Mapping[str, Any]) -> list[Ends]:
+    """Takes `source` and `target`, or the sites `a` and `b`. With less, it prefers sites apart and not proven.
+
+    Where it has to choose, it gives a few choices, the most telling first.
+    """
     from fabric_model.roce import NO_SITE
     from netkeel.usecases.check import NO_ROCE
     from netkeel.usecases.lossless.choose import telling_ends
 
     if (source := given.get("source")) and given.get("target"):
-        return Ends(source, given["target"])
+        return [Ends(source, given["target"])]
     fabric, report = shared.survey().fabric, shared.report()
     home = (fabric.nodes[source].asset.site or NO_SITE) if source in fabric.nodes else None
     wanted = {given["a"], given["b"]} if "a" in given else None
@@ -34,8 +37,8 @@ def ends_of(shared: Shared, given: Mapping[str, Any]) -> Ends:
     if not pairs:
         raise BadInput("No pair of sites fits." if report.pairs else NO_ROCE, hint="Press e to name two ends yourself.")
     pair = min(pairs, key=lambda one: (one.a == one.b, one.verdict != "violated", one.verdict == "proven"))
-    here, there = telling_ends(fabric, report.results, *((pair.b, pair.a) if home == pair.b else (pair.a, pair.b)))
-    return Ends(source, here if there == source else there) if source else Ends(here, there, pair)
+    choices = telling_ends(fabric, report.results, *((pair.b, pair.a) if home == pair.b else (pair.a, pair.b)))
+    return [Ends(source, b if b != source else a) if source else Ends(a, b, pair) for a, b in choices]
 
 
 def places_in(shared: Shared) -> list[str]:

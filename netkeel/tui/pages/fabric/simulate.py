@@ -62,13 +62,15 @@ class SimulatePage(Page):
         "An incast or a link failure on one path: throughput, buffers, pauses, ECN marks and drops over time. "
         "It is a fluid model, not a measurement. What it assumes is listed under the plots."
     )
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     SimulatePage > VerticalScroll { scrollbar-size-vertical: 1; }
     SimulatePage Grid { height: auto; grid-size: 1; grid-rows: auto; }
     .-wide SimulatePage Grid { grid-size: 2; }
-    SimulatePage Grid > Vertical { height: auto; min-height: 100%; padding: 0 1; }
-    SimulatePage _Curves { height: 6; }
-    .-wide SimulatePage _Curves { height: 13; }
+    SimulatePage Grid > Vertical { height: auto; padding: 0 1; }
+    .-wide SimulatePage Grid Static { min-height: 2; }
+    SimulatePage _Curves { height: 8; }
+    .-wide SimulatePage _Curves { height: 14; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("e", "edit", "Scenario", tooltip="Change the ends, the senders or what fails"),
@@ -114,12 +116,18 @@ class SimulatePage(Page):
         self._clear()
         self.load()
 
-    def _simulate(self, task: Task, given: Mapping[str, Any]) -> "Simulated":
+    def _simulate(self, task: Task, given: Mapping[str, Any]) -> tuple[Ends, "Simulated"]:
         from netkeel.usecases.simulation.traffic import run_traffic
 
-        ends = ends_of(self.shared, given)
-        task.tell(lambda: setattr(self, "_ends", ends))  # The form starts from them, even if this run fails.
-        return run_traffic(self.shared.survey(), ends.source, ends.target, _traffic(given))
+        choices = ends_of(self.shared, given)
+        task.tell(lambda: setattr(self, "_ends", choices[0]))  # The form starts from them, even if no run works.
+        traffic, errors = _traffic(given), []
+        for ends in choices:  # A path that lacks a length or a speed cannot be simulated, where the next may be.
+            try:
+                return ends, run_traffic(self.shared.survey(), ends.source, ends.target, traffic)
+            except BadInput as error:
+                errors.append(error)
+        raise errors[0]
 
     def _clear(self) -> None:
         self._charts.remove_children()
@@ -131,9 +139,10 @@ class SimulatePage(Page):
         self._summary.update(Text.assemble(mark("unknown"), "  ", plain(reason)))
         self._notes.update(plain("Press e to try another path or scenario.", "dim"))
 
-    def _fill(self, simulated: "Simulated") -> None:
+    def _fill(self, found: tuple[Ends, "Simulated"]) -> None:
         from netkeel.reports.simulation import LIMITS, plots
 
+        self._ends, simulated = found
         drawn, end_ms = plots(simulated), float(simulated.outcome.time_us[-1]) / 1000
         self._clear()
         self._summary.update(stacked(*_verdict(simulated)))

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 
+from fabric_model import natural_key
 from netkeel.reports.text import count, plain, table
 from netkeel.tui.drawing.atlas import PACKS, Atlas, State
 from netkeel.tui.drawing.wiring import Box
@@ -169,7 +170,10 @@ def _troubles(atlas: Atlas, names: Sequence[str]) -> Iterator[RenderableType]:
 
 
 def _ports(atlas: Atlas, name: str) -> Iterator[RenderableType]:
-    rows, links = [], atlas.links_of[name]
+    def own_port(link: Link) -> str:
+        return link.a.interface if link.a.device == name else link.b.interface
+
+    rows, links = [], sorted(atlas.links_of[name], key=lambda link: natural_key(own_port(link)))
     for link in links[:_MOST_LINKS]:
         near, far = link.ends if link.a.device == name else link.ends[::-1]
         _, long, fast = (

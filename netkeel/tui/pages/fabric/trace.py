@@ -48,6 +48,7 @@ class TracePage(Page):
         "RoCE between two places, hop by hop, with evidence and a fix. Hops with the same number are equal-cost "
         "alternatives. A figure such as 26→24 is the way in and then the way out. Enter opens the switch."
     )
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     .-wide TracePage Browser > Container { layout: vertical; }
     TracePage Browser > Container > Table, .-wide TracePage Browser > Container > Table {
@@ -107,7 +108,7 @@ class TracePage(Page):
         from netkeel.reports.trace import counter_notes
         from netkeel.usecases.lossless.follow import follow, read_counters
 
-        survey, ends = self.shared.survey(), ends_of(self.shared, given)
+        survey, ends = self.shared.survey(), ends_of(self.shared, given)[0]
         followed = follow(survey, ends.source, ends.target)
         devices = {port.device for one in followed.hops for port in one.hop.ports}
         counters = read_counters(self.workspace, survey.fabric, devices)

@@ -1,0 +1,1 @@
+"""Jobs, schedules, site workers, credentials and the audit log."""
