@@ -21,12 +21,12 @@ _STYLES = {
     "unknown": "bold magenta",
     **{f"pen-{number}": colour for number, colour in enumerate(PEN_COLOURS)},
 }
-_FADES = {"frame": 0.25, "wire": 0.45, "box": 0.6, "axis": 0.65}
+_FADES = {"frame": 0.25, "wire": 0.5, "box": 0.55, "axis": 0.65}
 
 
 def inked_line(widget: Widget, canvas: Canvas, y: int, start: int, width: int) -> Strip:
     """An ink may be several names, with spaces between."""
-    _, background, _, foreground = widget.colors
+    _, _, background, foreground = widget.colors
 
     def style_of(name: str) -> Style:
         if name == "chip":

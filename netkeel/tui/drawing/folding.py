@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil
-from os.path import commonprefix
 
 from fabric_model import Fabric
 from netkeel.reports.html.arrangement import Cluster, Peers, arrange, peers_of
@@ -70,7 +69,7 @@ def shown(tier: Group, room: int, width_of: Callable[[Group], int], chosen: Mapp
 def _site(cluster: Cluster, peers: Peers) -> Site:
     level = {name: number for number, row in enumerate(cluster.rows) for name in row}
     # What all the names begin with, such as the site, tells nothing apart.
-    shared = commonprefix([re.sub(r"[_.]", "-", name) for name in level]) if len(level) > 1 else ""
+    shared = _shared_start([re.sub(r"[_.]", "-", name) for name in level]) if len(level) > 1 else ""
     short = {name: printable(name[shared.rfind("-") + 1 :] or name) for name in level}
     likenesses: tuple[Likeness, ...] = (
         lambda name: re.sub(r"\d+[a-z]?\Z|[-_.\d]+", "", name.lower()),
@@ -111,11 +110,16 @@ def _kinds(names: Sequence[str], likenesses: Sequence[Likeness]) -> list[list[st
 
 def _span(names: Sequence[str]) -> str:
     """`leaf1…8`, or where the names differ in more than a short ending, what they share."""
-    start = commonprefix(list(names)).rstrip("0123456789")
+    start = _shared_start(names).rstrip("0123456789")
     if start and all(len(name) - len(start) <= 4 for name in names):
         return _clipped(f"{names[0]}…{names[-1].removeprefix(start)}")
     stems = {re.sub(r"\d+[A-Za-z]?\Z|\d+", "*", name.removeprefix(start)).replace(".", "-") for name in names}
     return _clipped(start + (stems.pop() if len(stems) == 1 else "*" if start else "switches"))
+
+
+def _shared_start(names: Sequence[str]) -> str:
+    first, last = min(names), max(names)
+    return first[: next((at for at, letter in enumerate(first) if letter != last[at]), len(first))]
 
 
 def _clipped(label: str) -> str:

@@ -21,10 +21,10 @@ def paint(atlas: Atlas, layout: Layout, selected: Box | None) -> Canvas:
     lit = []
     for net in layout.routes:
         stroke = Stroke()
-        _trace(stroke, layout, net, net.boxes, LIGHT)
+        trace(stroke, layout, net, net.boxes, LIGHT)
         canvas.draw(stroke, "long-haul" if net.is_long_haul else "wire", dashed=net.is_partial)
         if selected in net.boxes:
-            _trace(stroke, layout, net, [selected, *_reached(net, selected)], HEAVY)
+            trace(stroke, layout, net, [selected, *_reached(net, selected)], HEAVY)
             lit.append(stroke)
         for box in net.boxes:
             _plug(outlines[box], stroke)
@@ -61,7 +61,7 @@ def _plug(outline: Stroke, wire: Stroke) -> None:
         outline.arms[point] = list(map(max, outline.arms[point], wire.arms[point]))
 
 
-def _trace(stroke: Stroke, layout: Layout, net: Net, boxes: Collection[Box], weight: int) -> None:
+def trace(stroke: Stroke, layout: Layout, net: Net, boxes: Collection[Box], weight: int) -> None:
     if net.is_short:
         a, b = net.boxes
         middle = a.y + layout.box_height // 2

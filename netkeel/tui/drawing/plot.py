@@ -27,7 +27,7 @@ def draw_plot(
     cells: defaultdict[Point, int] = defaultdict(int)
     numbers: dict[Point, int] = {}
     for number, line in enumerate(lines):
-        own = {}
+        own: dict[Point, None] = {}
         for x, y in _dots(line, top, columns * 2, rows * 4):
             cell = margin + 1 + x // 2, y // 4
             cells[cell] |= _BITS[x % 2][y % 4]
@@ -57,7 +57,7 @@ def _round_up(peak: float) -> float:
 
 
 def _mark_times(canvas: Canvas, margin: int, y: int, columns: int, end_ms: float) -> None:
-    least = end_ms * _TICK_EVERY / columns
+    least = end_ms * min(_TICK_EVERY / columns, 0.4)
     unit = 10.0 ** floor(log10(least))
     step = unit * next(times for times in (1, 2, 5, 10) if unit * times >= least)
     for tick in range(floor(end_ms / step + 1e-9) + 1):

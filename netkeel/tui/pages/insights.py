@@ -32,7 +32,14 @@ class InsightsPage(Page):
             Column[Row]("Severity", lambda row: mark(row.severity if isinstance(row, Insight) else "not seen")),
             Column[Row]("What", lambda row: row.title if isinstance(row, Insight) else row.reason, prose=True),
         ]
-        self._list = Browser(columns, title="Insights", key=lambda row: row, detail=_detail, choose=self._choose, empty="Nothing stands out.")
+        self._list = Browser(
+            columns,
+            title="Insights",
+            key=lambda row: row,
+            detail=_detail,
+            choose=self._choose,
+            empty="Nothing stands out.",
+        )
         yield self._list
 
     def load(self) -> None:
@@ -41,7 +48,9 @@ class InsightsPage(Page):
 
             return find_insights(self.workspace)
 
-        self.work("Looking for insights", lambda task: self.shared.remember("insights", find), self._fill, self._list.fail)
+        self.work(
+            "Looking for insights", lambda task: self.shared.remember("insights", find), self._fill, self._list.fail
+        )
 
     def action_ask(self) -> None:
         self.open("ask")
@@ -84,7 +93,10 @@ class AskPage(Page):
     ]
 
     def compose(self) -> ComposeResult:
-        self._input, self._answer = Input(placeholder="Type a question, and press Enter", classes="framed"), Panel("Answer")
+        self._input, self._answer = (
+            Input(placeholder="Type a question, and press Enter", classes="framed"),
+            Panel("Answer"),
+        )
         entitle(self._input, "Question")
         yield from (self._input, self._answer)
 

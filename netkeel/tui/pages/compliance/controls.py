@@ -154,13 +154,13 @@ class ControlsPage(Page):
         yield Text.assemble(plain(f"{control.id} {control.title}", "bold"), plain(f"  {control.section}", "dim"))
         yield plain(outcome.reason)
         if control.rules:
-            yield Text("checks  ", "dim") + tally({status: outcome.counts[status] for status in WORST_FIRST})
+            yield Text.assemble(("checks  ", "dim"), tally({status: outcome.counts[status] for status in WORST_FIRST}))
             sites = (
                 plain(f"{site or 'no site'} ") + mark(_WORDS[ones[control.id].status])
                 for site, ones in self._by_site.items()
             )
-            yield Text("sites   ", "dim") + Text("  ").join(sites)
-            yield Text("rules   ", "dim") + plain(control.rules)
+            yield Text.assemble(("sites   ", "dim"), Text("  ").join(sites))
+            yield Text.assemble(("rules   ", "dim"), plain(control.rules))
 
 
 class ControlPage(Page):

@@ -1,8 +1,7 @@
 """Failures that someone has accepted, for a time."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from glob import escape
 from typing import ClassVar
@@ -21,7 +20,6 @@ from netkeel.tui.page import Page, Section
 from netkeel.tui.table import Column
 from netmodel.audit import Waiver
 from netmodel.errors import BadInput
-from netmodel.people import Right
 from netmodel.verdict import Result
 
 

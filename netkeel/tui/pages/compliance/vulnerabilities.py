@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from netkeel.reports.text import count, plain, some
+from netkeel.reports.text import count, indented, plain, some
 from netkeel.tui.browser import Browser
 from netkeel.tui.marks import Tone, mark
 from netkeel.tui.page import Page, Section
@@ -35,18 +35,27 @@ _NO_FEEDS = "No feed is imported. Run `netkeel feeds import FILE` or `netkeel fe
 
 @dataclass(frozen=True, slots=True)
 class _Row:
-    """A CVE with its worst match, or a reason why devices could not be judged."""
+    """A CVE with its worst match, or with none the devices that could not be judged."""
 
-    found: Vulnerability | Unread
+    cve: Vulnerability | None
     devices: Sequence["Assessed"]
 
     @property
-    def cve(self) -> Vulnerability | None:
-        return self.found if isinstance(self.found, Vulnerability) else None
-
-    @property
     def text(self) -> str:
-        return self.found.reason if isinstance(self.found, Unread) else self.found.summary
+        return self.cve.summary if self.cve else f"Not judged: {'; '.join(_why_unjudged(self.devices))}"
+
+
+def _why_unjudged(devices: Sequence["Assessed"]) -> dict[str, list[str]]:
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for device in devices:
+        if isinstance(device.found, Unread):
+            names[device.found.reason].append(device.asset.name)
+    return names
+
+
+def _unjudged(devices: Sequence["Assessed"]) -> Iterator[RenderableType]:
+    for why, names in _why_unjudged(devices).items():
+        yield from (mark(f"Not judged: {why}.", Tone.UNKNOWN), indented(plain(some(names, 100))))
 
 
 def _assessment(shared: Shared) -> "Assessment":
@@ -60,11 +69,8 @@ def _rows(assessment: "Assessment") -> list[_Row]:
     hits: defaultdict[str, list[Hit]] = defaultdict(list)
     for device, found in assessment.ranked():
         hits[found.cve].append((device, found))
-    unjudged: defaultdict[Unread, list[Assessed]] = defaultdict(list)
-    for device in assessment.devices:
-        if isinstance(device.found, Unread):
-            unjudged[device.found].append(device)
-    rows = [_Row(why, devices) for why, devices in unjudged.items()]
+    unjudged = [device for device in assessment.devices if isinstance(device.found, Unread)]
+    rows = [_Row(None, unjudged)] if unjudged else []
     for ones in hits.values():
         live = [device for device, found in ones if found.match is not Match.NOT_AFFECTED]
         rows.append(_Row(ones[0][1], live or [device for device, _ in ones]))
@@ -127,7 +133,7 @@ class VulnerabilitiesPage(Page):
         self._list = Browser(
             columns,
             title="Vulnerabilities",
-            key=lambda row: row.cve.cve if row.cve else row.text,
+            key=lambda row: row.cve and row.cve.cve,
             detail=_detail,
             choose=self._choose,
             empty=f"No CVE in the feeds matches these devices. {_INCOMPLETE}",
@@ -154,12 +160,14 @@ class VulnerabilitiesPage(Page):
 
 
 def _detail(row: _Row) -> Iterator[RenderableType]:
-    yield _about(row.cve) if row.cve else mark(f"Not judged: {row.text}.", Tone.UNKNOWN)
-    yield Text("devices  ", "dim") + plain(some([device.asset.name for device in row.devices], 8 if row.cve else 200))
-    if row.cve:
-        advised = Counter((_release(device), _advice(device)) for device in row.devices if device.upgrade)
-        yield from (plain(f"upgrade: from {release}, {advice}", "cyan") for release, advice in advised)
-        yield from (Text("why      ", "dim") + plain(row.cve.reason), "", plain(row.text))
+    if not row.cve:
+        yield from _unjudged(row.devices)
+        return
+    yield _about(row.cve)
+    yield Text.assemble(("devices  ", "dim"), plain(some([device.asset.name for device in row.devices], 8)))
+    advised = dict.fromkeys((_release(device), _advice(device)) for device in row.devices if device.upgrade)
+    yield from (plain(f"upgrade: from {release}, {advice}", "cyan") for release, advice in advised)
+    yield from (Text.assemble(("why      ", "dim"), plain(row.cve.reason)), "", plain(row.text))
 
 
 class CvePage(Page):
@@ -182,7 +190,7 @@ class CvePage(Page):
             columns,
             title="Devices",
             key=lambda hit: hit[0].asset.name,
-            detail=lambda hit: (Text("why  ", "dim") + plain(hit[1].reason), "", hit[1].summary),
+            detail=lambda hit: (Text.assemble(("why  ", "dim"), plain(hit[1].reason)), "", hit[1].summary),
             choose=lambda hit: self.open("device", device=hit[0].asset.name, tab="cves"),
             empty="It is listed for none of the devices that could be judged.",
         )
@@ -227,7 +235,7 @@ class UpgradesPage(Page):
 def _exposure(device: "Assessed") -> Text:
     if isinstance(device.found, Unread):
         return mark("unknown")
-    matches = Counter(one.match for one in device.found if one.match is not Match.NOT_AFFECTED)
+    matches: Counter[Match] = Counter(one.match for one in device.found if one.match is not Match.NOT_AFFECTED)
     parts = [mark(f"{matches[match]} {match}", _TONES[match]) for match in Match if matches[match]]
     return Text(" ").join(parts) if parts else mark("none listed", Tone.QUIET)
 
@@ -236,15 +244,11 @@ def _about_release(alike: list["Assessed"]) -> Iterator[RenderableType]:
     first = alike[0]
     yield Text.assemble(plain(f"{_release(first)}  ", "bold"), _exposure(first))
     if isinstance(first.found, Unread):
-        yield from (
-            plain(f"Not judged: {why}.")
-            for why in dict.fromkeys(one.found.reason for one in alike if isinstance(one.found, Unread))
-        )
-    else:
-        if exploited := [one.cve for one in first.found if _is_exploited(one)]:
-            yield mark(f"exploited: {some(exploited)}", Tone.BAD)
-        yield plain(f"upgrade: {_advice(first) or 'the feeds name no later release that clears any'}", "cyan")
-        yield plain(
-            f"{count(first.records, 'advisory names', 'advisories name')} this operating system. {_INCOMPLETE}", "dim"
-        )
-    yield Text("devices  ", "dim") + plain(some([device.asset.name for device in alike], 200))
+        yield from _unjudged(alike)
+        return
+    if exploited := [one.cve for one in first.found if _is_exploited(one)]:
+        yield mark(f"exploited: {some(exploited)}", Tone.BAD)
+    yield plain(f"upgrade: {_advice(first) or 'the feeds name no later release that clears any'}", "cyan")
+    yield Text.assemble(("devices  ", "dim"), plain(some([device.asset.name for device in alike], 200)))
+    records = count(first.records, "advisory names", "advisories name")
+    yield plain(f"{records} this operating system. {_INCOMPLETE}", "dim")

@@ -28,7 +28,7 @@ def ends_of(shared: Shared, given: Mapping[str, Any]) -> list[Ends]:
     from netkeel.usecases.check import NO_ROCE
     from netkeel.usecases.lossless.choose import telling_ends
 
-    if (source := given.get("source")) and given.get("target"):
+    if (source := given.get("source", "")) and given.get("target"):
         return [Ends(source, given["target"])]
     fabric, report = shared.survey().fabric, shared.report()
     home = (fabric.nodes[source].asset.site or NO_SITE) if source in fabric.nodes else None

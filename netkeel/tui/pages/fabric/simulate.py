@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Static
 
-from netkeel.reports.text import plain
+from netkeel.reports.text import count, plain
 from netkeel.tui.dialogs import Field
 from netkeel.tui.drawing.canvas import Canvas
 from netkeel.tui.drawing.plot import PENS, draw_plot, tag
@@ -52,7 +52,7 @@ def _chart(plot: "Plot", end_ms: float) -> Widget:
         for n, (name, one) in enumerate(plot.lines.items())
     )
     chart = Vertical(_Curves(plot, end_ms), Static(Text("  ").join(keys)), classes="framed")
-    entitle(chart, plot.title, "with each line's peak")
+    entitle(chart, plot.title, "the key gives each peak")
     return chart
 
 
@@ -149,7 +149,7 @@ class SimulatePage(Page):
         self._charts.mount_all(_chart(plot, end_ms) for plot in drawn if plot.lines)
         flat = (plain(f"{plot.title}: none in this run.") for plot in drawn if not plot.lines)
         assumed = (plain(f"assumed: {assumption}", "dim") for assumption in (*simulated.assumptions, LIMITS))
-        self._notes.update(stacked(*flat, *assumed))
+        self._notes.update(stacked(*flat, *(mark(doubt, Tone.UNKNOWN) for doubt in simulated.doubts), *assumed))
 
 
 def _verdict(simulated: "Simulated") -> Iterator[RenderableType]:
@@ -157,7 +157,8 @@ def _verdict(simulated: "Simulated") -> Iterator[RenderableType]:
 
     yield Text.assemble(plain(f"{simulated.title}  ", "bold"), mark(simulated.status))
     yield plain(summary(simulated))
-    yield from (mark(doubt, Tone.UNKNOWN) for doubt in simulated.doubts)
+    if simulated.doubts:
+        yield mark(f"{count(len(simulated.doubts), 'doubt')} about this run, under the plots.", Tone.UNKNOWN)
 
 
 def _traffic(given: Mapping[str, Any]) -> "Traffic":

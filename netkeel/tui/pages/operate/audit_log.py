@@ -39,7 +39,9 @@ class AuditLogPage(Page):
         columns = [
             Column[AuditEntry]("Time", lambda entry: when(entry.time)),
             Column[AuditEntry]("Actor", lambda entry: entry.actor),
-            Column[AuditEntry]("Action", lambda one: mark(one.action, Tone.WARN) if "refused" in one.action else one.action),
+            Column[AuditEntry](
+                "Action", lambda one: mark(one.action, Tone.WARN) if "refused" in one.action else one.action
+            ),
             Column[AuditEntry]("Subject", lambda entry: entry.subject, prose=True),
             Column[AuditEntry]("Detail", lambda entry: entry.detail, prose=True, optional=True),
         ]

@@ -51,7 +51,9 @@ class JobsPage(Page):
             Column[Job]("Outcome", lambda job: job.summary or progress_text(job), prose=True),
         ]
         empty = "There are no jobs yet. Press a to queue one."
-        self._list = Browser(columns, title="Jobs", key=lambda job: job.id, detail=lambda job: [job_details(job)], empty=empty)
+        self._list = Browser(
+            columns, title="Jobs", key=lambda job: job.id, detail=lambda job: [job_details(job)], empty=empty
+        )
         self._has_unfinished = False
         yield self._list
 
@@ -118,7 +120,9 @@ def task_in(answers: Answers) -> JobTask:
 def submit(workspace: Workspace, task: JobTask, reason: str) -> str:
     from netkeel.usecases.jobs import submit_job
 
-    job = submit_job(workspace, task.kind, task.selectors, framework=task.framework, report=task.report, reason=reason or None)
+    job = submit_job(
+        workspace, task.kind, task.selectors, framework=task.framework, report=task.report, reason=reason or None
+    )
     return f"Job {job.id} is queued: {describe_task(job.task)}."
 
 
@@ -132,6 +136,8 @@ def run_now(page: Page, task: JobTask) -> None:
 
 def _totals(page: JobPage) -> Iterator[Text]:
     states = Counter(job.state for job in page.jobs)
-    yield from (mark(f"{states[state]:,} {state}", _TONES.get(state) or tone_of(state)) for state in JobState if states[state])
+    yield from (
+        mark(f"{states[state]:,} {state}", _TONES.get(state) or tone_of(state)) for state in JobState if states[state]
+    )
     if page.total > len(page.jobs):
         yield plain(f"in the latest {len(page.jobs):,} of {page.total:,}", "dim")

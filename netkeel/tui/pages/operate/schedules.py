@@ -125,4 +125,6 @@ def _state(one: Schedule) -> Text:
 
 def _detail(one: Schedule) -> Iterator[RenderableType]:
     next_run = when(one.next_run) if one.next_run else "paused"
-    yield field_list({"runs": describe_task(one.task), "when": _timing(one), "last run": when(one.last_run), "next run": next_run})
+    yield field_list(
+        {"runs": describe_task(one.task), "when": _timing(one), "last run": when(one.last_run), "next run": next_run}
+    )
