@@ -15,6 +15,7 @@ from netkeel.reports.text import printable
 from netkeel.service.chores import Chore, log
 from netkeel.service.scheduler import Scheduler
 from netkeel.service.syslog import Syslog, hearing_syslog
+from netkeel.usecases.audit_log.forward import forward_audit_log
 from netkeel.usecases.jobs.dispatch import prune_old
 from netkeel.usecases.notices.sending import send_due
 from netkeel.usecases.notices.watch import Watcher
@@ -58,6 +59,7 @@ def chores_of(workspace: Workspace) -> list[Chore]:
     notices = replace(workspace, actor="notices")
     return [
         Chore("pruning", lambda: prune_old(workspace, datetime.now(UTC)), 3600, is_vital=False),
+        Chore("audit to syslog", lambda: forward_audit_log(workspace), 2, is_vital=False),
         Chore("notices", Watcher(notices), 1, patience=1800),
         Chore("outbox", lambda: _send_notices(notices), 1, patience=600),
     ]
