@@ -56,7 +56,8 @@ def _teams(notice: Notice) -> object:
 
 
 def _fitted(lines: Sequence[str]) -> list[str]:
-    kept, room = [], _CHAT_CHARACTERS
+    kept: list[str] = []
+    room = _CHAT_CHARACTERS
     for line in map(_inert, lines[:_CHAT_LINES]):
         if (room := room - len(line) - 1) < 0:
             return [*kept, "(cut short)"]

@@ -59,6 +59,7 @@ class Triggers:
         self.counts = Counter({f"syslog_{outcome}": 0 for outcome in outcomes})
         self._lock = threading.Lock()
         self._heard: dict[int, _Burst] = {}  # By device id: not yet in the store.
+        self._doubted: set[int] = set()
         with workspace.read() as store:  # What was heard before a restart is still owed its backup.
             now = datetime.now(UTC)
             self._waiting = {key: _Burst(now, now, False, frozenset([""])) for key in mentions.unanswered(store)}
@@ -108,16 +109,26 @@ class Triggers:
             being_read = {name for job in earlier for name in job.selectors}
             for device_id in due:
                 name, _, last_attempt = mentions.login_and_last_attempt(store, device_id)
-                burst = self._waiting[device_id]
-                may_be_ours, since = not burst.users, burst.last - _LATE_BY
+                may_be_ours = not any(self._waiting[device_id].users)
                 if is_in_flux(self._workspace, store, name, now) or (may_be_ours and name in being_read):
                     held.add(device_id)
-                elif not (may_be_ours and last_attempt and last_attempt >= since):
+                elif not (may_be_ours and self._is_echo(device_id, last_attempt)):
                     names.append(name)
             if names:
                 jobs.add_job(store, Task(JobKind.BACKUP, tuple(names)), JobOrigin.TRIGGER, ACTOR, KEY_HOLDER)
         for device_id in set(due) - held:
             del self._waiting[device_id]
+
+    def _is_echo(self, device_id: int, last_attempt: datetime | None) -> bool:
+        """Whether it only told of our own session. A message that names nobody has the benefit of the doubt, once."""
+        burst, was_doubted = self._waiting[device_id], device_id in self._doubted
+        self._doubted.discard(device_id)
+        if last_attempt is None or last_attempt < burst.last - _LATE_BY:
+            return False
+        if burst.users and not was_doubted:
+            self._doubted.add(device_id)
+            return False
+        return True
 
     def _own_user(self, store: Snapshot, credential: str | None) -> str | None:
         name = credential or DEFAULT_CREDENTIAL

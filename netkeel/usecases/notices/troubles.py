@@ -114,7 +114,8 @@ def _exploited(workspace: Workspace, _now: datetime) -> Seen:
 
 
 def _exceptions(workspace: Workspace, now: datetime) -> Seen:
-    lapsing, lapsed = [], []
+    lapsing: list[Member] = []
+    lapsed: list[Member] = []
     for waiver in list_waivers(workspace):
         # Not by its id, which for a policy's exception is its line number.
         key = f"{waiver.rule} {' '.join(waiver.selectors)} {waiver.interface} {waiver.expires}"
