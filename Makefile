@@ -26,6 +26,10 @@ test-model: .venv/installed
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.parse_and_diff
 	$(BIN)/python -m benchmarks.feeds
+	$(BIN)/python -m benchmarks.console
+
+screenshots: .venv/installed-dev
+	$(BIN)/python -m tests.netkeel.tui.screenshots docs/screenshots
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -109,8 +109,8 @@ def page_items(console: "Console", trail: Sequence[Page]) -> Iterable[Item]:
         for page in pages_of(current.SECTION):
             yield tab(page.TITLE, is_current=page is type(current)), partial(console.switch_to, page.NAME)
         return
-    for page in trail[-2:-1]:
-        yield plain(f"  {page.heading} › ", "dim"), partial(console.call_later, console.action_back)  # noqa: RUF001
+    for earlier in trail[-2:-1]:
+        yield plain(f"  {earlier.heading} › ", "dim"), partial(console.call_later, console.action_back)  # noqa: RUF001
     yield plain(current.heading, "bold blue"), None
 
 

@@ -97,6 +97,10 @@ class Driver:
         text = "\n".join(strip.text.rstrip() for strip in strips)
         return re.sub(r"\b\d{5}\b", lambda found: "22222" if int(found[0]) in self._ports else found[0], text)
 
+    def screenshot(self):
+        with self.app._context():
+            return self.app.export_screenshot(simplify=True)
+
     def _send(self, key):
         # Pilot.press waits for the process to be idle, which takes long on a busy machine.
         name = {" ": "space"}.get(key) or (_key_name(key) if len(key) == 1 else key)
