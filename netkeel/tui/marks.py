@@ -42,7 +42,8 @@ def tone_of(word: str) -> Tone:
 def mark(word: str, tone: Tone | None = None) -> Text:
     """`✓ pass`, `✗ fail` or `? unknown`. With a tone, the word can be any text."""
     tone = tone or tone_of(word)
-    return plain(f"{tone.sign} {word}", tone.style)
+    # As a span: Textual would take the style of a whole text for a CSS colour, and not for the theme's.
+    return Text.assemble(plain(f"{tone.sign} {word}", tone.style))
 
 
 def unknown(reason: str) -> Text:
@@ -57,7 +58,7 @@ def tally(counts: Mapping[str, int], between: str = "  ", *, words: bool = True)
 
 def bar(counts: Mapping[str, int], width: int) -> Text:
     """The statuses' shares. Each has its own pattern, and none that is present is too small to see."""
-    patterns = {Tone.GOOD: "━", Tone.BAD: "╳", Tone.WARN: "╍", Tone.UNKNOWN: "┄", Tone.QUIET: "─"}  # noqa: RUF001
+    patterns = {Tone.GOOD: "━", Tone.BAD: "■", Tone.WARN: "╍", Tone.UNKNOWN: "┄", Tone.QUIET: "─"}
     present = {word: n for word, n in counts.items() if n}
     total = sum(present.values())
     cells = {word: max(1, n * width // total) for word, n in present.items()}

@@ -17,7 +17,7 @@ from netkeel.reports.text import count, plain
 from netkeel.tui.dialogs import Field
 from netkeel.tui.marks import Tone, mark
 from netkeel.tui.page import Page
-from netkeel.tui.panels import Panel, entitle
+from netkeel.tui.panels import Panel, entitle, stacked
 from netkeel.tui.work import Task, explain
 from netmodel.change import Mark
 from netmodel.errors import NetkeelError
@@ -167,7 +167,7 @@ class RollbackPage(Page):
 
     def _reached(self, stage: Stage) -> None:
         self._stages.append(stage)
-        self._panel.show(*self._stage_lines(is_running=True))
+        self._panel.show(*self._stage_lines(is_running=True), *self._sent())
 
     def _stage_lines(self, *, is_running: bool) -> Iterator[Text]:
         """A stage that was left is not ticked: it may have been left because it failed."""
@@ -176,9 +176,13 @@ class RollbackPage(Page):
             line = f"{'▶' if is_current else ' '} {number}. {stage.capitalize()} {_DOING.get(stage, '')}"
             yield plain(line, "bold" if is_current else "dim")
 
+    def _sent(self) -> Iterator[RenderableType]:
+        if self._plan:
+            yield from ("", plain("The planned change:", "bold"), *map(diff_line, self._plan.diff))
+
     def _ended(self, result: "ChangeResult", proof: list[Text]) -> None:
+        self._panel.show(*result_report(result), *proof, "", *self._stage_lines(is_running=False), *self._sent())
         self._plan = None
-        self._panel.show(*self._stage_lines(is_running=False), "", *result_report(result), "", *proof)
         if result.succeeded:
             self._go(_Step.PROOF, mark("Rolled back.", Tone.GOOD))
         else:
@@ -208,6 +212,6 @@ class RollbackPage(Page):
 
         self._step = step
         self._steps.update(Text.assemble(("  ──  ", "dim")).join(map(named, _Step)))
-        self._status.update(status)
+        self._status.update(stacked(status))
         entitle(self._panel, "Plan" if step in (_Step.PLAN, _Step.CONFIRM) else "Progress")
         self.refresh_bindings()

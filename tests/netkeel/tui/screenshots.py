@@ -31,12 +31,14 @@ def scenes(console):
     yield "map"
     console.open("trace", a="ams", b="fra")
     yield "trace"
+    console.open("simulate", a="ams", b="fra")
+    yield "simulate"
     console.open("compliance")
     yield "compliance"
     console.open("drift")
     yield "drift"
     console.open("compare", before="fra-leaf3@1", after="fra-leaf3@2")
-    console.press("w n")
+    console.press("w n n")
     yield "compare"
     console.open("rollback", device="ams-leaf1", version=1)
     yield "rollback-plan"

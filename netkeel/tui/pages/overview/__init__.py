@@ -22,7 +22,7 @@ _TILES = {
     "sites": ("Devices", "devices"),
     "backups": ("Backups", "devices"),
     "drift": ("Drift", "drift"),
-    "lossless": ("Lossless RoCE", "trace"),
+    "lossless": ("Lossless RoCE", "lossless"),
     "compliance": ("Compliance", "compliance"),
     "exploited": ("Exploited CVEs", "vulnerabilities"),
     "changes": ("Latest changes", "changes"),

@@ -59,9 +59,7 @@ def lossless(shared: Shared) -> Content:
         return Content.unknown(NO_ROCE)
     verdicts = Counter(str(pair.verdict) for pair in pairs)
     rows = [(plain(f"within {p.a}" if p.a == p.b else f"{p.a} ↔ {p.b}"), mark(p.verdict)) for p in pairs]
-    worst = pairs[0]
-    note = plain(worst.reasons[0], "dim") if worst.reasons else None
-    return Content(verdicts, _aligned(rows), note, arguments={"a": worst.a, "b": worst.b})
+    return Content(verdicts, _aligned(rows), plain(pairs[0].reasons[0], "dim") if pairs[0].reasons else None)
 
 
 def compliance(shared: Shared) -> Content:

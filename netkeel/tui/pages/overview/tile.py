@@ -15,7 +15,7 @@ from netkeel.reports.text import plain
 from netkeel.tui.marks import bar, mark, tally, tone_of, unknown
 from netkeel.tui.panels import entitle
 
-_TALL = 10  # From here on there is room for large figures.
+_TALL = 36  # On a screen of this many lines there is room for large figures.
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +84,9 @@ class Tile(Widget, can_focus=True):
             return [], 0
         are_statuses = self._content.are_statuses
         labels = {word: mark(word) if are_statuses else plain(word, "cyan") for word in counts}
-        needed = sum(max(3 * len(str(number)), labels[word].cell_len) + 3 for word, number in counts.items())
+        needed = sum(max(3 * len(str(number)), labels[word].cell_len) + 2 for word, number in counts.items())
         shares = [bar(counts, width)] if are_statuses else [Text("─" * width, "dim")]
-        if height < _TALL or needed > width + 3:
+        if self.screen.size.height < _TALL or needed > width + 2:
             ends = (next(iter(counts)), next(reversed(counts)))
             brief = Text("  ").join(tally({word: number}, words=word in ends) for word, number in counts.items())
             forms = [tally(counts), tally(counts, " "), brief, tally(counts, words=False)]
@@ -95,8 +95,8 @@ class Tile(Widget, can_focus=True):
             line = next((form for form in forms if form.cell_len <= width), forms[-1])
             lines: list[RenderableType] = [_on_one_line(line, width), *(shares if height > 4 else ())]
             return lines, len(lines)
-        figures = Table.grid(padding=(0, 3))
-        styles = {word: tone_of(word).style.removeprefix("bold ") if are_statuses else "cyan" for word in counts}
+        figures = Table.grid(padding=(0, 2))
+        styles = {word: f"bold {tone_of(word).style}" if are_statuses else "bold cyan" for word in counts}
         figures.add_row(*(Digits(str(number), styles[word]) for word, number in counts.items()))
         figures.add_row(*labels.values())
         return [figures, *shares], 5
