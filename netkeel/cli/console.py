@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.backups import backup_progress
-from netkeel.cli.output import say, write_file
+from netkeel.cli.output import ExitCode, say, write_file
 from netkeel.cli.unlock import unlocked_store
-from netmodel.errors import BadInput
+from netmodel.errors import BadInput, NotSignedIn
 
 if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
@@ -21,16 +21,19 @@ def in_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def open_console(*, light: bool) -> None:
+def open_console(page: str, *, light: bool) -> None:
     if not in_terminal():
         raise BadInput("The console needs a terminal.", hint="In a script, use `netkeel status` or `netkeel check`.")
+    from netkeel.tui.page import all_pages
     from netkeel.tui.welcome import Welcome
     from netkeel.usecases.workspace import StoreLocation
 
+    if page not in (names := [name for name, one in all_pages().items() if one.SECTION]):
+        raise BadInput(f"The console has no page called {page}.", hint=f"Its pages are: {', '.join(names)}.")
     location = StoreLocation.from_environment()
     if location.database.exists() or location.keyring.exists():
         with unlocked_store() as workspace:
-            _run(workspace, light)
+            _run(workspace, page, light)
     elif Welcome(location.home, light=light).run():
         open_demo(None, light=light)
 
@@ -50,7 +53,7 @@ def open_demo(report: Path | None, *, light: bool) -> None:
             back_up(running.workspace, on_progress=on_progress)
         if report:
             _write_report(running.workspace, report)
-        _run(running.workspace, light)
+        _run(running.workspace, "overview", light)
     say("The lab has stopped. `netkeel demo --summary` finds and mends each fault, step by step.")
     say("Next, try your own saved configs: netkeel check FOLDER")
 
@@ -64,10 +67,12 @@ def _write_report(workspace: "Workspace", path: Path) -> None:
     say(f"The report on the broken fabric: {path.absolute().as_uri()}", "bold")
 
 
-def _run(workspace: "Workspace", light: bool) -> None:
+def _run(workspace: "Workspace", page: str, light: bool) -> None:
     from netkeel.tui.app import Console
 
-    console = Console(workspace, light=light)
+    console = Console(workspace, page=page, light=light)
     console.run()
+    if console.signed_out:
+        raise NotSignedIn(console.signed_out)
     if console.return_code:
-        raise typer.Exit(console.return_code)
+        raise typer.Exit(ExitCode.BUG)

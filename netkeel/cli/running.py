@@ -19,9 +19,11 @@ from netmodel.access import Limits
 from netmodel.errors import BadInput
 
 
-def tui(light: Light = False) -> None:
+def tui(
+    page: Annotated[str, typer.Argument(help="Where to start, such as drift.")] = "overview", light: Light = False
+) -> None:
     """Open the operator's console. In it, ? shows the keys and q quits."""
-    open_console(light=light)
+    open_console(page, light=light)
 
 
 def serve(

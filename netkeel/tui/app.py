@@ -15,6 +15,7 @@ from netkeel.tui.marks import Tone, mark
 from netkeel.tui.navigation import KeyBar, Menu, activity, page_items, section_items
 from netkeel.tui.page import Page, Section, all_pages, pages_of
 from netkeel.tui.palette import Commands
+from netkeel.tui.panels import first_pane
 from netkeel.tui.shared import Shared
 from netkeel.tui.themes import DARK, LIGHT, dress
 from netkeel.tui.watch import Watch
@@ -54,10 +55,14 @@ class Console(App[None]):
         Binding("q", "quit", "Quit", tooltip="Quit"),
     ]
 
-    def __init__(self, workspace: Workspace, *, light: bool = False, poll_seconds: float = 2) -> None:
+    def __init__(
+        self, workspace: Workspace, *, page: str = "overview", light: bool = False, poll_seconds: float = 2
+    ) -> None:
         super().__init__()
         self.workspace, self.shared, self.tasks = workspace, Shared(workspace), Tasks(self)
         self.device_names: Sequence[str] = ()
+        self.signed_out: str | None = None  # Why, if that is how it ended.
+        self._first_page = page
         self._trail: list[Page] = []
         self._kept: dict[str, Page] = {}
         self._sections, self._pages, self._body = Menu("sections"), Menu("pages"), Container()
@@ -80,7 +85,7 @@ class Console(App[None]):
         self.set_interval(_TICK, self._tick)
         self.set_interval(self._poll_seconds, self.look_at_store)
         self.look_at_store()
-        await self._go(next(iter(all_pages())), {}, keeps_trail=False)
+        await self._go(self._first_page, {}, keeps_trail=False)
 
     def open(self, page: str, /, **arguments: Any) -> None:
         """Escape comes back."""
@@ -195,7 +200,7 @@ class Console(App[None]):
         if page.loaded_from is None or (page.loaded_from is not self.shared and page.FOLLOWS_STORE):
             self._load()
         focus = page.last_focus
-        screen.set_focus(focus if focus and focus.is_attached else next(iter(screen.focus_chain), None))
+        screen.set_focus(focus if focus in screen.focus_chain else first_pane(screen))
         self.refresh_bindings()
         for left in before:
             if left not in trail and not left.SECTION:
@@ -240,7 +245,8 @@ class Console(App[None]):
 
     def _sign_out(self, why: str) -> None:
         if not any(task.changes_device for task in self.tasks.running):
-            self.exit(return_code=2, message=plain(why))
+            self.signed_out = why
+            self.exit()
 
     def _fatal_error(self) -> None:
         # Textual's own report prints local variables, which can hold config text.

@@ -1,15 +1,16 @@
 """Framed, scrolling text."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from netkeel.reports.text import plain
 from netkeel.tui.marks import unknown
@@ -18,6 +19,11 @@ from netkeel.tui.marks import unknown
 def entitle(widget: Widget, title: object, subtitle: object = "") -> None:
     """Textual would read a `str` on a border as markup."""
     widget.border_title, widget.border_subtitle = plain(title) or None, plain(subtitle) or None
+
+
+def first_pane(screen: Screen[Any]) -> Widget | None:
+    """Not a filter, which would take the keys that are meant for the page."""
+    return next((widget for widget in screen.focus_chain if not isinstance(widget, Input)), None)
 
 
 def stacked(*parts: RenderableType) -> Group:

@@ -1,8 +1,8 @@
 """The demo's store, built once, and a driver for the console. The clock, the zone and the user's name are pinned.
 
 def test_sites(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "ams" in console.open("sites")
+    console = drive(demo_store, page="sites")
+    assert "ams" in console.settle()
     assert "fra" not in console.press("/ a m enter")
     looks_right(console)  # At both sizes. `pytest --snapshot-update` keeps what is shown now.
 """

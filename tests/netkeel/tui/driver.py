@@ -11,6 +11,7 @@ from netkeel.tui.app import Console
 
 NARROW, WIDE = (80, 24), (160, 45)
 _PATIENCE = 40
+_TURNS = 20  # Of the event loop. A key takes one for each widget that it passes.
 
 
 class Driver:
@@ -64,7 +65,7 @@ class Driver:
 
         def is_calm():
             nonlocal calm
-            calm = 0 if self.app.tasks.running or self.app.screen._layout_required else calm + 1
+            calm = 0 if self._is_busy() else calm + 1
             return calm > 1
 
         self.until(is_calm)
@@ -85,7 +86,9 @@ class Driver:
             if self.app._exception:
                 raise self.app._exception
             assert time.monotonic() < deadline, self.text
-            self._breathe(0.02 if self.app.tasks.running else 0)
+            if self.app.tasks.running:
+                self.run(self._work_ends(within=0.25))
+            self._breathe()
 
     @property
     def text(self):
@@ -101,6 +104,12 @@ class Driver:
         with self.app._context():
             return self.app.export_screenshot(simplify=True)
 
+    def _is_busy(self):
+        app, screen = self.app, self.app.screen
+        nodes = (app, *(node for one in app.screen_stack for node in one.walk_children(with_self=True)))
+        has_messages = any(node.message_queue_size or node._next_callbacks for node in nodes)
+        return app.tasks.running or has_messages or screen._layout_required or screen._callbacks
+
     def _send(self, key):
         # Pilot.press waits for the process to be idle, which takes long on a busy machine.
         name = {" ": "space"}.get(key) or (_key_name(key) if len(key) == 1 else key)
@@ -108,12 +117,18 @@ class Driver:
         self.app.post_message(event.set_sender(self.app))
         self._breathe()
 
-    def _breathe(self, seconds=0):
+    async def _work_ends(self, within):
+        deadline = time.monotonic() + within
+        while self.app.tasks.running and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+
+    def _breathe(self):
         async def breathe():
-            await asyncio.sleep(seconds)
             await self.pilot._wait_for_screen()
             if self.app.is_running:
                 self.app.screen._on_timer_update()
+            for _ in range(_TURNS):
+                await asyncio.sleep(0)
 
         self.run(breathe())
 

@@ -48,11 +48,12 @@ def test_with_no_store_it_offers_the_demo(storeless, tmp_path):
 
 
 def test_device_text_stays_text_and_secrets_stay_hidden(netkeel, workspace, write, drive):
-    name = "[b]x[/b]"
-    netkeel("device add", name, "--platform", "eos", "--site", "[/red]")
-    netkeel("import", write("a.cfg", eos("a")), "--device", name)
+    name = "[b]x"
+    netkeel("device add", name, "--platform", "eos", "--site", "[red]")
+    netkeel("import", write(f"{name}.cfg", eos(name)))
     netkeel("baseline set", name)
-    netkeel("import", write("a.cfg", eos("a", peer=HOSTILE).replace(SECRET, f"{SECRET}2")), "--device", name)
+    changed = f"alias a {HOSTILE}\n" + eos(name, peer=HOSTILE).replace(SECRET, f"{SECRET}2")
+    netkeel("import", write(f"{name}.cfg", changed))
     console = drive(workspace, WIDE)
     screens = [console.settle(), console.press("3"), console.press("enter"), console.press("w"), console.press("3 3")]
     screens += [console.open("device", device=name, tab=tab) for tab in ("ports", "config", "history")]
@@ -118,7 +119,7 @@ def test_a_refusal_is_a_message_and_a_revoked_token_ends_the_session(netkeel, wo
     netkeel("token revoke desk")
     console.call(console.app.look_at_store)
     console.until(lambda: False)
-    assert console.app.return_code == 2
+    assert "was revoked" in console.app.signed_out
 
 
 def test_help_the_palette_and_the_themes(workspace, drive):

@@ -5,6 +5,7 @@ import pytest
 import time_machine
 
 from netkeel.usecases.drift.baselines import list_baselines
+from netkeel.usecases.drift.find import find_drift
 from netkeel.usecases.lifecycle.feeds import import_feeds
 from netkeel.usecases.overview import take_census
 from netkeel.usecases.report_status import report_status
@@ -28,15 +29,19 @@ def test_the_overview_leads_to_each_detail(drive, demo_store, looks_right):
     assert "RULE" in console.open("findings", filter="mtu")
     assert "line 86: mtu 1514;" in console.text
     looks_right(console, "findings")
+    assert "▸Findings   CVEs" in console.press("enter")
+    assert "mtu-fits-roce" in console.text
 
 
-def test_exploited_cves_are_unknown_until_both_feeds_are_there(drive, demo_store, write):
-    import_feeds(demo_store, [write("nvd.json", nvd_file(nvd(1, [cpe("arista:eos", before="4.40.0")])))])
-    console = drive(demo_store, WIDE)
+def test_exploited_cves_are_unknown_until_both_feeds_are_there(netkeel, workspace, drive, write):
+    netkeel("device import", write("all.csv", "name,platform,version\nold,eos,4.30.1F\nnew,eos,4.41.0F\nodd,eos,\n"))
+    import_feeds(workspace, [write("nvd.json", nvd_file(nvd(1, [cpe("arista:eos", before="4.40.0")])))])
+    console = drive(workspace)
     assert "? unknown  CISA's list" in console.settle()
-    import_feeds(demo_store, [write("kev.json", kev_file(1))])
-    assert "✗ CVE-2099-0001 on " in console.call(console.app.look_at_store)
-    assert "✗ affected  ✗ exploited" in console.open("device", device="ams-leaf1", tab="cves")
+    import_feeds(workspace, [write("kev.json", kev_file(1))])
+    assert "✗ 1 affected  ? 1  · 1 unlisted" in console.call(console.app.look_at_store)
+    assert "✗ CVE-2099-0001 on 1 device" in console.text
+    assert "✗ affected  ✗ exploited" in console.open("device", device="old", tab="cves")
 
 
 @pytest.mark.parametrize(("days", "sites"), [(0, ()), (2, ()), (0, ("fra",))])
@@ -51,8 +56,7 @@ def test_the_census_agrees_with_status(demo_store, days, sites):
 
 
 def test_from_the_filter_to_each_tab_of_a_device(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    console.press("2")
+    console = drive(demo_store, page="devices")
     looks_right(console, "devices")
     assert "has an unknown key" in console.press("/ z =")
     console.press("escape /")
@@ -69,14 +73,14 @@ def test_from_the_filter_to_each_tab_of_a_device(drive, demo_store, looks_right)
     looks_right(console, "config")
     assert "+   qos trust cos" in console.click("History")
     looks_right(console, "history")
-    assert "dscp-trusted" in console.press("right")
-    assert "? unknown  no vulnerability feed" in console.press("right")
+    assert "? unknown  no vulnerability feed" in console.click("CVEs")
     assert "▸Devices" in console.press("escape")
 
 
 def test_from_the_timeline_to_versions_side_by_side(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    console.press("3 /")
+    console = drive(demo_store, page="changes")
+    console.settle()
+    console.press("/")
     assert "1 of 11" in console.type("bleach")
     console.press("enter")
     looks_right(console, "timeline")
@@ -95,8 +99,7 @@ def test_from_the_timeline_to_versions_side_by_side(drive, demo_store, looks_rig
 
 
 def test_drift_is_accepted_with_a_reason_reopened_and_approved(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    console.press("3 3")
+    console = drive(demo_store, page="drift")
     looks_right(console)
     assert "Reason is needed" in console.press("a enter")
     console.type("CHG-1")
@@ -115,4 +118,4 @@ def test_drift_that_was_not_shown_is_not_accepted(netkeel, workspace, write, dri
     console.press("3 3 a y")
     netkeel("import", write("leaf1.cfg", eos("leaf1", mtu=1400)))
     assert "leaf1 has changed since" in console.press("enter")
-    assert netkeel.json("drift", status=1)[0]["status"] == "drifted"
+    assert find_drift(workspace)[0].status == "drifted"

@@ -32,8 +32,9 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
         return execute(*arguments, on_progress=progress, **options)
 
     monkeypatch.setattr(changing, "execute", held_at_verifying)
-    console = drive(replace(workspace, actor="alice"))
-    assert "1 new" in console.press("2 b")
+    console = drive(replace(workspace, actor="alice"), page="devices")
+    console.settle()
+    assert "1 new" in console.press("b")
     console.call(console.app.clear_notifications)
     plan = console.press("3 3 R")
     assert "+   mtu 9214" in plan
@@ -46,7 +47,7 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
     console.type("INC-7")
     console.press("enter", settle=False)
     console.wait_for("▶ 4. Verifying")
-    for keys, answer in (("escape 1", "Wait for the result"), ("x", "cannot be stopped"), ("r q", "not safe to leave")):
+    for keys, answer in (("escape 1", "the result"), ("x", "A change cannot"), ("r q", "not safe to leave")):
         console.press(keys, settle=False)
         console.wait_for(answer)
     console.press("n", settle=False)
@@ -55,13 +56,13 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
     assert "✓ Proof: leaf1@3" in console.text
     looks_right(console, "proof")
     assert "mtu 9214" in drifted.config == drifted.startup
-    assert "INC-7" in [entry["reason"] for entry in netkeel.json("audit leaf1")]
     assert "✓ matches" in console.press("escape")
+    assert "reason  INC-7" in console.press("3 z")
 
 
 def test_nothing_is_sent_without_approval_or_on_a_stale_plan(netkeel, workspace, drifted, drive):
     require_approvals(workspace, True)
-    console = drive(workspace)
+    console = drive(workspace, page="devices")
     console.open("rollback", device="leaf1", version=1)
     assert "A second person must approve" in console.press("y enter")
     require_approvals(workspace, False)
@@ -72,10 +73,10 @@ def test_nothing_is_sent_without_approval_or_on_a_stale_plan(netkeel, workspace,
 
 
 def test_a_risk_takes_the_devices_name_and_quitting_waits_for_the_end(netkeel, workspace, serve, drive):
-    (router,) = serve(spec_of("frr")).values()
+    (router,) = serve(spec_of("os10")).values()
     netkeel("backup")
     original, router.config = router.config, router.config.replace(" description ", " description was ", 1)
-    console = drive(workspace)
+    console = drive(workspace, page="devices")
     console.open("rollback", device=router.name, version=1)
     assert "That is not" in console.press("y enter z enter")
     assert router.config != original
@@ -86,4 +87,4 @@ def test_a_risk_takes_the_devices_name_and_quitting_waits_for_the_end(netkeel, w
     console.press("q y", settle=False)
     console.until(lambda: False)
     assert " description was " not in router.config
-    assert netkeel.json("pending") == []
+    assert changing.list_pending(workspace, (), 5) == []

@@ -12,6 +12,7 @@ from netkeel.tui.navigation import Menu, tab
 from netkeel.tui.page import Page
 from netkeel.tui.pages.device import tabs
 from netkeel.tui.pages.device.history import History
+from netkeel.tui.panels import first_pane
 from netkeel.tui.shared import Shared
 
 _TITLES = {
@@ -67,7 +68,7 @@ class DevicePage(Page):
         for other, made in self._tabs.items():
             made.view.display = other == name
         self.load()
-        self.screen.set_focus(next(iter(self.screen.focus_chain), None))
+        self.screen.set_focus(first_pane(self.screen))
 
     def action_back_up(self) -> None:
         back_up_now(self, [self.heading])

@@ -71,7 +71,7 @@ def compliance(shared: Shared) -> Content:
         totals = Counter({str(status): n for status, n in report.held_to(framework).totals.items()})
         failed, passed = totals["failed"], totals["passed"]
         controls = {"failed": failed, "unknown": totals.total() - failed - passed, "passed": passed}
-        rows.append((plain(framework.id), tally(controls, words=False) + plain(" controls", "dim")))
+        rows.append((plain(framework.id), tally(controls, words=False) + plain("" if rows else "  controls", "dim")))
     return Content({one: statuses[one] for one in (Status.FAIL, Status.UNKNOWN, Status.PASS)}, _aligned(rows))
 
 
