@@ -2,11 +2,12 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 
 from collectors.devices.results import Collected
 from collectors.remote.line import Line
-from collectors.remote.messages import Move, Moved, Opening, Verb
-from collectors.remote.pins import SitePins
+from collectors.remote.messages import Move, Moved, Opening, Verb, is_whole
+from collectors.remote.pins import SitePins, shortened
 from netmodel.access import Failure, Target
 from netmodel.capture import Config
 from netmodel.procedure import Manners, Send, Steps
@@ -25,7 +26,7 @@ class RemoteLink:
 
     def read(self, seconds: float, *, outputs: bool = True) -> Collected:
         read = self._move("read" if outputs else "read config", seconds).read
-        if read is None or read.name != self._target.name or (read.capture is None) == (read.failure is None):
+        if read is None or read.name != self._target.name or not is_whole(read):
             raise self._line.failed("answered something that it was not asked")
         return self._pins.vetted(self._target, read)
 
@@ -60,6 +61,6 @@ class RemoteLink:
         for item in self._line.run(Move(self._session, verb, seconds, ways, opening)):
             if isinstance(item, Moved):
                 self.in_session = item.in_session
-                return item
+                return replace(item, failure=shortened(item.failure))
             break
         raise self._line.failed("answered something that it was not asked")

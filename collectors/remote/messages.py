@@ -81,7 +81,7 @@ class Moved:
 class Fault:
     """The job cannot go on."""
 
-    reason: str
+    reason: Annotated[str, StringConstraints(max_length=500)]
 
 
 Item = Visited | Moved | Fault
@@ -127,6 +127,11 @@ class Pulse:
 
 
 Message = TypeVar("Message", Order, Answer, Pulse)
+
+
+def is_whole(read: Collected) -> bool:
+    """A capture with the transport that gave it, or else a failure."""
+    return bool(read.transport) and not read.failure if read.capture else bool(read.failure)
 
 
 def pack(envelopes: Envelopes, message: Message) -> bytes:

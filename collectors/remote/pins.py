@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from collectors.devices.results import Collected
-from netmodel.access import HostKey, Target, site_scope
+from netmodel.access import Failure, HostKey, Target, site_scope
 
 _LONGEST_KEY = 4096
 _LONGEST_REASON = 1000
@@ -33,11 +33,8 @@ class SitePins:
         """A worker can pin a key only for its own site, on the way to the device, and where there is none yet."""
         new = [key for key in got.new_keys if _is_about(key, target) and self._pin(key)]
         changed = got.changed_key if got.changed_key and _is_about(got.changed_key, target) else None
-        failure = got.failure and replace(
-            got.failure, reason=got.failure.reason[:_LONGEST_REASON], hint=got.failure.hint[:_LONGEST_REASON]
-        )
         new_keys, changed_key = tuple(map(self._scoped, new)), changed and self._scoped(changed)
-        return replace(got, failure=failure, new_keys=new_keys, changed_key=changed_key)
+        return replace(got, failure=shortened(got.failure), new_keys=new_keys, changed_key=changed_key)
 
     def _pin(self, key: HostKey) -> bool:
         pins = self._by_host[key.endpoint.rpartition(":")[0]]
@@ -45,6 +42,11 @@ class SitePins:
 
     def _scoped(self, key: HostKey) -> HostKey:
         return replace(key, endpoint=self._scope + key.endpoint)
+
+
+def shortened(failure: Failure | None) -> Failure | None:
+    """A worker's words go into the audit log, which is never pruned."""
+    return failure and replace(failure, reason=failure.reason[:_LONGEST_REASON], hint=failure.hint[:_LONGEST_REASON])
 
 
 def _hosts(target: Target) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from collectors.devices.asking import Question, Reply
 from collectors.devices.results import Collected
 from collectors.remote.line import JobLost, Line
-from collectors.remote.messages import Ask, Collect, Visited, Work
+from collectors.remote.messages import Ask, Collect, Visited, Work, is_whole
 from collectors.remote.pins import SitePins
 from collectors.remote.post import Post
 from netmodel.access import Cause, Failure, Limits, Step, Target
@@ -63,15 +63,12 @@ def _replies(line: Line, work: Work, left: dict[str, Target], pins: SitePins) ->
     """Takes each device that is answered for out of `left`."""
     with closing(line.run(work)) as items:
         for item in items:
-            if not (isinstance(item, Visited) and item.collected.name in left and _is_whole(item, work)):
+            if not (isinstance(item, Visited) and item.collected.name in left):
                 raise line.failed("answered something that it was not asked")
+            if isinstance(work, Collect) and not is_whole(item.collected):
+                raise line.failed("answered with neither a config nor a failure")
             collected = pins.vetted(left.pop(item.collected.name), item.collected)
             began = min(line.began + max(item.began, 0), time.time())  # On the hub's clock, and erring early.
             yield Reply(item.text, replace(collected, began=began))
     if left:
         raise line.failed("left devices out of its answer")
-
-
-def _is_whole(item: Visited, work: Work) -> bool:
-    got = item.collected
-    return isinstance(work, Ask) or (got.capture is None) != (got.failure is None)
