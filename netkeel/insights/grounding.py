@@ -56,9 +56,11 @@ def judge_answer(reply: object, found: Found, excerpt: Excerpt, names: Names) ->
             raise ModelFailed("The model's answer does not have the form asked for.", hint="Try a larger model.")
     if made_up := next(_made_up(answer, " ; ".join(map(_visible, excerpt.values)), names), None):
         return Wording(withheld=f"it names {made_up} that is not in the rows")
+    if found.total and re.fullmatch(r"no|none|nothing|null", " ".join(words_in(answer))):
+        return Wording(withheld="it says that there is nothing, but there are rows")
     # Sentences are tried one by one: "No. Checks fail." denies nothing.
     sentences = (" ".join(words_in(sentence)) for sentence in re.split(r"[.,;:!?] ", answer))
-    is_bare = len(words_in(answer)) <= 2  # Such as "No.", whose sense is in the question.
+    is_bare = len(words_in(answer)) <= 2 and not answer[:1].isdigit()  # Such as "Yes.", whose sense is in the question.
     if (all_clear or is_bare or any(map(_ALL_CLEAR.search, sentences))) and (doubt := _doubt(found, excerpt)):
         return Wording(withheld=f"it reads as an all-clear, but {doubt}")
     return Wording(answer)
@@ -67,6 +69,8 @@ def judge_answer(reply: object, found: Found, excerpt: Excerpt, names: Names) ->
 def _doubt(found: Found, excerpt: Excerpt) -> str | None:
     if found.has_findings:
         return "the rows hold findings"
+    if found.is_listing and found.total:
+        return "the rows are a listing, which judges nothing"
     if found.gaps:
         return "not everything could be seen"
     return "the model saw only part of the rows" if excerpt.is_cut else None

@@ -16,8 +16,9 @@ class Found:
     summary: str  # netkeel's own count, in words.
     rows: tuple[Row, ...]  # The first few hundred.
     total: int
-    has_findings: bool  # Something failed, differs or changed. A mere listing has none.
+    has_findings: bool  # Something failed, differs or changed.
     gaps: tuple[str, ...] = ()  # What could not be seen.
+    is_listing: bool = False  # The rows judge nothing, so they are neither findings nor grounds for an all-clear.
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,7 @@ def _lossless(workspace: Workspace, selectors: _Selectors, query: Query) -> Foun
     proven = [pair for pair in pairs if pair.verdict is PairVerdict.PROVEN]
     summary = f"RoCE is proven lossless for {len(proven)} of {counted(len(pairs), 'site pair')}."
     is_sound = len(proven) == len(pairs) and not any(pair.warnings for pair in pairs)
-    return tabulate(summary, rows, report.cautions, is_listing=is_sound)
+    return replace(tabulate(summary, rows, report.cautions), has_findings=not is_sound)
 
 
 def _drift(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:

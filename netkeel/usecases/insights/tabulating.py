@@ -1,6 +1,7 @@
 """Turns results into rows of redacted text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
@@ -19,7 +20,7 @@ def tabulate(
     summary: str, rows: Sequence[Mapping[str, object]], gaps: Iterable[str] = (), *, is_listing: bool = False
 ) -> Found:
     kept = tuple(map(_row, islice(rows, _MOST_ROWS)))
-    return Found(summary, kept, len(rows), bool(rows) and not is_listing, tuple(map(redact_prose, gaps)))
+    return Found(summary, kept, len(rows), bool(rows) and not is_listing, tuple(map(redact_prose, gaps)), is_listing)
 
 
 def spell_line(line: DiffLine) -> str:
@@ -43,7 +44,7 @@ def findings_in(report: CheckReport, rule: str | None) -> Found:
         | ({"evidence": _evidence(one), "fix": one.fix if one.status is Status.FAIL else None} if rule else {})
         for one in listed
     ]
-    return tabulate(summary, rows, gaps, is_listing=not failing)
+    return replace(tabulate(summary, rows, gaps), has_findings=bool(failing))
 
 
 def _evidence(result: Result) -> str:

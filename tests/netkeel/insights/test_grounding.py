@@ -11,8 +11,8 @@ NAMES = Names(["ams-leaf1", "ams-leaf12", "gandalf"], ["ams", "fra"], ["leaf"], 
 ROW = {"device": "ams-leaf12", "text": "mtu 9214 on Ethernet1/2", "cve": "CVE-2024-1234"}
 
 
-def judged(answer, all_clear=False, rows=(ROW,), has_findings=True, gaps=()):
-    found = Found("2 changes.", rows, len(rows), has_findings, gaps)
+def judged(answer, all_clear=False, rows=(ROW,), has_findings=True, gaps=(), is_listing=False):
+    found = Found("2 changes.", rows, len(rows), has_findings, gaps, is_listing)
     return judge_answer({"answer": answer, "all_clear": all_clear}, found, excerpt_of(found), NAMES)
 
 
@@ -47,7 +47,8 @@ def test_an_answer_from_the_rows_is_shown(answer):
         ("There aren't any known problems.", "all-clear"),
         ("Nothing has changed there.", "all-clear"),
         ("All the checks passed.", "all-clear"),
-        ("No.", "all-clear"),
+        ("Yes.", "all-clear"),
+        ("None.", "there are rows"),
     ],
 )
 def test_anything_else_is_withheld(answer, why):
@@ -61,6 +62,7 @@ def test_anything_else_is_withheld(answer, why):
     [
         ({}, None),
         ({"has_findings": True}, "findings"),
+        ({"is_listing": True}, "judges nothing"),
         ({"gaps": ("not read",)}, "could be seen"),
         ({"rows": (ROW,) * 26}, "only part"),
         ({"rows": ({"text": "word " * 200},)}, "only part"),

@@ -5,7 +5,9 @@ import pytest
 from cmdb.attempts import record_backup
 from cmdb.counters import read_readings
 from cmdb.observations import record_observation
+from netkeel.usecases.insights.counters import rising_counters
 from netkeel.usecases.insights.habits import Habits
+from netkeel.usecases.insights.results import Insight
 from netmodel.access import Cause
 from netmodel.capture import Observation, Output
 from netmodel.history import Attempt, Outcome
@@ -169,22 +171,23 @@ def count(workspace, hours_ago, pauses, drops, unread=()):
         ([(3, 0, 5, [Output.QUEUE_COUNTERS]), (2, 0, 5000)], None, ""),  # Half a total is not compared with a whole.
     ],
 )
-def test_counters(netkeel, workspace, seen, readings, rise, gap):
+def test_counters(workspace, seen, readings, rise, gap):
     seen(ago(hours=1), "leaf1", eos("leaf1"))
     for reading in readings:
         count(workspace, *reading)
-    found = netkeel.json("insights", status=int(bool(rise)))
-    told = [one["evidence"][0]["text"].partition(" since")[0] for one in of_kind(found, "rising-counters")]
+    with workspace.read() as store:
+        found = list(rising_counters(store, ["leaf1"], datetime.now(UTC)))
+    told = [one.evidence[0].text.partition(" since")[0] for one in found if isinstance(one, Insight)]
     assert told == ([f"Ethernet1: {rise}"] if rise else [])
-    assert gap in not_seen(found, "counters")
-    assert bool(gap) == bool(not_seen(found, "counters"))
+    assert [gap in one.reason for one in found if not isinstance(one, Insight)] == [True] * bool(gap)
 
 
-def test_counter_history_is_bounded(workspace, seen):
+def test_counter_history_is_bounded_and_reaches_the_report(netkeel, workspace, seen):
     seen(ago(hours=1), "leaf1", eos("leaf1"))
     for index, hours in enumerate([*range(24 * 20, 30, -12), *(half / 2 for half in range(60, 0, -1))]):
-        count(workspace, hours, index, 0)
+        count(workspace, hours, index, index)
     with workspace.read() as store:
         readings = read_readings(store, "leaf1")
     assert 30 <= len(readings) <= 40
     assert readings[-1].ports[0].pauses_sent == index
+    assert "Drops are rising on 1 port of leaf1" in netkeel("insights", status=1).out
