@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+_READ_CHARACTERS = 1024
 # Only what can be an account's name, since the text ends up in history.
 USER = r"(?P<user>\w[\w.@\\/+-]{0,63})(?![\w.@\\/+-])"
 
@@ -23,7 +24,7 @@ class ChangeMessages:
 
     def read(self, message: str) -> Announcement | None:
         for pattern, is_early in self._compiled:
-            if found := pattern.search(message):
+            if found := pattern.search(message, 0, _READ_CHARACTERS):
                 return Announcement(found.groupdict().get("user") or "", is_early)
         return None
 
@@ -34,7 +35,8 @@ class ChangeMessages:
 
 def by_sudo(command: str) -> str:
     """sudo logs a command before it runs it. One that it refuses has its reason where the terminal would be."""
-    return rf"\bsudo\b[^;]{{0,40}}?\s{USER} : (?:TTY|PWD)=.{{0,400}}?; COMMAND=(?:/[\w/]{{0,40}}/)?{command}"
+    header = r"^(?>.{0,200}?\bsudo\b)"
+    return rf"{header}[^;]{{0,40}}?\s{USER} : (?:TTY|PWD)=.{{0,400}}?; COMMAND=(?:/[\w/]{{0,40}}/)?{command}"
 
 
 # Cisco's and Arista's. With no login, the line's own name stands where the user's would.

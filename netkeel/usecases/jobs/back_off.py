@@ -37,7 +37,8 @@ def _wait(streak: Streak) -> timedelta:
     lasted = streak.last - streak.first
     if _is_refusal(streak):
         return _AFTER_A_REFUSAL if lasted < _AFTER_A_REFUSAL else _AFTER_REFUSALS
-    return min(lasted, _LONGEST)
+    # Where the site was down, the device itself was never asked.
+    return timedelta() if streak.cause is Cause.SITE_DOWN else min(lasted, _LONGEST)
 
 
 def _is_refusal(streak: Streak) -> bool:

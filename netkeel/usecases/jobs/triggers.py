@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 
 from cmdb import jobs, mentions
 from cmdb.reaching import credential_file
@@ -22,6 +23,7 @@ from netmodel.people import KEY_HOLDER
 from platforms.change_messages import Announcement
 
 ACTOR = "syslog"
+_MOST_AT_ONCE = 500  # Devices, so that a change to the whole estate does not keep other writers from the store.
 _LATE_BY = timedelta(seconds=2)  # How long after our own session a device may still be telling of it.
 
 
@@ -82,14 +84,14 @@ class Triggers:
 
     def flush(self, now: datetime | None = None) -> None:
         with self._lock:
-            heard = dict(self._heard)
+            heard = dict(islice(self._heard.items(), _MOST_AT_ONCE))
         if heard:
             self._keep(heard)
         with self._lock:
             self._heard = {key: burst for key, burst in self._heard.items() if heard.get(key) is not burst}
         now = now or datetime.now(UTC)
         if due := [key for key, burst in self._waiting.items() if burst.due(self._debounce) <= now]:
-            self._fire(due, now)
+            self._fire(due[:_MOST_AT_ONCE], now)
 
     def _keep(self, heard: dict[int, _Burst]) -> None:
         """At once, so that whichever backup comes first is credited. netkeel's own account never is."""

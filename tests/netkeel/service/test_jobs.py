@@ -122,6 +122,7 @@ def test_a_refused_password_is_not_tried_again_until_it_is_changed(netkeel, serv
         (Cause.UNREACHABLE, [30, 10], True),
         (Cause.UNREACHABLE, [30, 16], False),
         (Cause.UNREACHABLE, [9000, 241], False),
+        (Cause.SITE_DOWN, [30, 10], False),
         (Cause.LOGIN_REFUSED, [59], True),
         (Cause.LOGIN_REFUSED, [61], False),
         (Cause.CREDENTIAL_SUSPENDED, [1500, 1400], True),
