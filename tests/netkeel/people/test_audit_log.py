@@ -30,7 +30,8 @@ def tamper(netkeel, tmp_path):
     [
         "UPDATE audit SET actor = 'other' WHERE number = 2",
         "DELETE FROM audit WHERE number = 2",
-        "UPDATE audit SET number = -number WHERE number IN (2, 3); UPDATE audit SET number = 5 + number WHERE number < 0",
+        "UPDATE audit SET number = -number WHERE number IN (2, 3);"
+        " UPDATE audit SET number = 5 + number WHERE number < 0",
     ],
     ids=["edited", "removed", "reordered"],
 )
@@ -131,12 +132,8 @@ def test_syslog_over_udp_learns_who_turned_it_off(netkeel):
 
 @pytest.mark.skipif(not which("openssl"), reason="needs openssl")
 def test_syslog_over_tls_checks_the_certificate(netkeel):
-    subprocess.run(
-        "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
-        " -addext subjectAltName=IP:127.0.0.1".split(),
-        check=True,
-        capture_output=True,
-    )
+    request = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
+    subprocess.run([*request.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("cert.pem", "key.pem")
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:

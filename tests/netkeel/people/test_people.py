@@ -139,7 +139,10 @@ def test_neither_a_busy_program_nor_a_stranger_fills_the_log(netkeel, workspace,
 
     monkeypatch.setattr(login_log, "PERIOD_SECONDS", 0)
     sign_in.by_token(workspace, token, "test")
-    assert [entry["detail"] for entry in netkeel.json("audit --last 2")] == ["7 more were only counted.", "test, token ci"]
+    assert [entry["detail"] for entry in netkeel.json("audit --last 2")] == [
+        "7 more were only counted.",
+        "test, token ci",
+    ]
 
 
 def test_someone_limited_to_a_site_sees_and_changes_no_other(netkeel, two_sites, person, acting_with, write):
