@@ -107,14 +107,14 @@ class Job:
 
     def _do(self, work: Work) -> Item | None:
         if isinstance(work, Collect):
-            log.info("Reading %d devices.", len(work.targets))
+            log.info("Devices to read: %d.", len(work.targets))
             with closing(collect(work.targets, work.pinned, work.limits, self._cancelled)) as answers:
                 for collected in answers:
                     self._add(collected)
                     with self._changed:
                         self._changed.wait_for(lambda: len(self._items) < _MOST_UNCLAIMED or self._cancelled.is_set())
         elif isinstance(work, Ask):
-            log.info("Asking %d devices.", len(work.questions))
+            log.info("Devices to ask: %d.", len(work.questions))
             ask(work.questions, work.pinned, work.limits, lambda reply: self._add(reply.visit, reply.text))
         else:
             return self._sessions.move(self._name, work)

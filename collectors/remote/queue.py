@@ -7,8 +7,10 @@ some 100 s, and also repeats tasks that are healthy.
 import base64
 import json
 import logging
+import math
 import os
 import socket
+import time
 import uuid
 from collections.abc import Callable
 from functools import cache
@@ -30,6 +32,7 @@ from collectors.remote.post import Post
 
 _TASK = "netkeel.order"
 _SCHEME = "netkeel"
+_LONGEST_READ = 5.0  # An empty queue answers after a second.
 # A connection that a WAN dropped in silence would otherwise be waited on for hours.
 _KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
 
@@ -70,6 +73,7 @@ def consume(post: Post, on_order: Callable[[bytes], None]) -> None:
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # They would override what is set here.
     app = _app(post.address)
+    _Channel.last_read = -math.inf
     app.set_current()  # The pool finds tasks through it.
 
     def order(text: str) -> None:
@@ -91,12 +95,21 @@ def stop_consuming() -> None:
     state.should_stop = 0
 
 
+def is_consuming() -> bool:
+    """Whether the queue was read just now. Celery retries in silence when it cannot be."""
+    return time.monotonic() - _Channel.last_read < _LONGEST_READ
+
+
 class _Channel(redis_transport.Channel):
-    def _brpop_read(self, **options: Any) -> Any:
+    last_read = -math.inf
+
+    def _brpop_read(self, **options: Any) -> None:
         try:
-            return super()._brpop_read(**options)  # type: ignore[no-untyped-call]
-        except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError):
+            super()._brpop_read(**options)  # type: ignore[no-untyped-call]
+        except (Empty, ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RecursionError):
+            _Channel.last_read = time.monotonic()
             raise Empty from None  # Celery would end the worker over a message that it cannot parse.
+        _Channel.last_read = time.monotonic()
 
 
 class Transport(redis_transport.Transport):
@@ -153,7 +166,7 @@ def _app(address: Address) -> Any:
         task_publish_retry=False,
         worker_enable_remote_control=False,
         worker_prefetch_multiplier=0,
-        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
     )
     app.amqp.Connection = _Connection
     return app

@@ -10,7 +10,7 @@ from collectors.remote.broker import Broker
 from collectors.remote.desk import Desk
 from collectors.remote.messages import Pulse, pack
 from collectors.remote.post import Post
-from collectors.remote.queue import consume, stop_consuming
+from collectors.remote.queue import consume, is_consuming, stop_consuming
 from netmodel.errors import BrokerDown
 from vault.worker_files import WorkerFiles
 
@@ -18,6 +18,7 @@ log = logging.getLogger("netkeel")
 
 _BEAT_SECONDS = 1.0
 _BEATS_A_PRUNING = 86400
+_SECONDS_TO_CONNECT = 10.0
 
 
 def serve(post: Post, files: WorkerFiles, stop: threading.Event) -> None:
@@ -54,13 +55,25 @@ class _Heart:
         self._broker = broker
         self._release = version("netkeel")
         self._news = ""
+        self._excused_at = time.monotonic()
 
     def beat(self, *, stopped: bool) -> None:
+        """A worker that cannot get its orders must not seem to be up."""
         try:
-            self._broker.put_pulse(self._post, pack(self._post.envelopes, Pulse(time.time(), self._release, stopped)))
-            level, news = logging.INFO, f"The broker at {self._post.address} answers."
+            if stopped or is_consuming():
+                pulse = Pulse(time.time(), self._release, stopped)
+                self._broker.put_pulse(self._post, pack(self._post.envelopes, pulse))
+                self._tell(logging.INFO, f"The broker at {self._post.address} answers.")
+                self._excused_at = time.monotonic()
+            else:
+                self._broker.ping()
+                if time.monotonic() - self._excused_at > _SECONDS_TO_CONNECT:
+                    self._tell(logging.WARNING, "The queue cannot be read. Check the rights of the broker's user.")
         except BrokerDown as down:
-            level, news = logging.WARNING, f"{down.message} Trying on."
+            self._tell(logging.WARNING, f"{down.message} Trying on.")
+            self._excused_at = time.monotonic()
+
+    def _tell(self, level: int, news: str) -> None:
         if news != self._news:
             self._news = news
             log.log(level, "%s", news)

@@ -45,7 +45,8 @@ class Worker:
         self._thread = threading.Thread(target=work_for, args=(self.site, self._stop), daemon=True)
         self._thread.start()
         self._broker.client.lpush(self.queue, "is anybody there?")
-        while self._broker.client.llen(self.queue):
+        self._broker.client.delete(f"{self.queue}.pulse")
+        while self._broker.client.llen(self.queue) or not self._broker.client.exists(f"{self.queue}.pulse"):
             self._thread.join(0.02)
             assert self._thread.is_alive()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from collectors.remote import jobs, line, queue
+from collectors.remote import jobs, line, pulses, queue, serving
 from collectors.remote.line import Line
 from netkeel.usecases.back_up import back_up
 from netkeel.usecases.changing import execute, prepare_snippet
@@ -237,3 +237,14 @@ def test_a_push_whose_outcome_is_lost_is_unknown_and_pending(site, netkeel, work
     assert "has the planned config" in netkeel("pending", status=1).out
     netkeel("pending a1 --keep")
     assert (lab["a1"].commits, MARK in lab["a1"].startup) == (1, True)
+
+
+def test_a_worker_that_cannot_read_its_queue_is_not_up(site, netkeel, broker, monkeypatch, caplog):
+    site(switch("a1"))
+    assert netkeel.json("worker list")[0]["state"] == "up"
+    broker.client.execute_command("ACL SETUSER default -brpop")
+    wait_for(broker.client.acl_log)
+    for module, name in ((queue, "_LONGEST_READ"), (serving, "_SECONDS_TO_CONNECT"), (pulses, "_LONGEST_GAP")):
+        monkeypatch.setattr(module, name, 0.1)
+    wait_for(lambda: "The queue cannot be read" in caplog.text)
+    assert "has gone silent" in netkeel("worker list", status=1).out
