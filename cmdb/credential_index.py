@@ -17,6 +17,11 @@ def set_credential_file(store: Transaction, name: str, file_id: str) -> None:
     store.audit(action, name)
 
 
+def move_credential_file(store: Transaction, name: str, file_id: str) -> None:
+    """Part of a larger change, whose audit entry covers it."""
+    store.session.get_one(CredentialRow, name).file_id = file_id
+
+
 def remove_credential_file(store: Transaction, name: str) -> None:
     store.session.delete(store.session.get_one(CredentialRow, name))
     store.audit("credential.remove", name)

@@ -1,10 +1,12 @@
 """Opens the database, and runs reads and audited writes."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
@@ -13,18 +15,27 @@ from cmdb import migrations
 from cmdb.audit import append_entry
 from cmdb.site_limit import session_within
 from cmdb.snapshot import Snapshot, Transaction
-from netmodel.errors import Damaged, NetkeelError, StoreUnavailable
+from netmodel.errors import Damaged, Locked, NetkeelError, StoreUnavailable
 from vault.data_key import DataKey
 
 BUSY_SECONDS = 30
+# The kind of the one document whose name is the mark of the key that the database is sealed with.
+KEY_MARK = "store-key"
+
+
+def _cannot_follow(_mark: str | None) -> DataKey:
+    raise Locked("The store's key was rotated after this program opened it.", hint="Start the program again.")
 
 
 class Database:
     """Safe to share between threads, and to open from several processes."""
 
-    def __init__(self, path: Path, key: DataKey) -> None:
+    def __init__(self, path: Path, key: DataKey, find_key: Callable[[str | None], DataKey] = _cannot_follow) -> None:
+        """`find_key` is given the database's mark whenever that is not the mark of the key in hand."""
         self._path = path
         self._key = key
+        self._find_key = find_key
+        self._following = threading.Lock()
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
@@ -37,13 +48,18 @@ class Database:
             self.close()
             raise
 
+    @property
+    def key(self) -> DataKey:
+        """As of the latest transaction. It cannot change during a write."""
+        return self._key
+
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def read(self, *, sites: Sequence[str] = ()) -> Iterator[Snapshot]:
         with self._begin("BEGIN") as connection, session_within(connection, sites) as session:
-            yield Snapshot(session, self._key)
+            yield Snapshot(session, self._key_of(connection))
 
     @contextmanager
     def write(
@@ -52,7 +68,7 @@ class Database:
         """Commits the changes together with their audit entries, or neither."""
         with self._begin("BEGIN IMMEDIATE") as connection, session_within(connection, sites) as session:
             changes_before = _total_changes(connection)
-            transaction = Transaction(session, self._key)
+            transaction = Transaction(session, self._key_of(connection))
             yield transaction
             session.flush()
             if _total_changes(connection) != changes_before and not transaction.audited:
@@ -69,8 +85,34 @@ class Database:
             path = Path(folder, self._path.name)
             with self._begin("VACUUM INTO ?", str(path)):
                 pass
-            with closing(Database(path, self._key)) as copy:
+            with closing(Database(path, self._key, self._find_key)) as copy:
                 yield copy
+
+    def copy_to(self, path: Path, meanwhile: Callable[[Snapshot], None]) -> None:
+        """`meanwhile` sees the state that is copied, and writers wait for it, but not for the copying."""
+        with self._begin("BEGIN") as source:
+            with self._begin("BEGIN IMMEDIATE"), session_within(source, ()) as session:
+                meanwhile(Snapshot(session, self._key_of(source)))
+            try:
+                with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+                    cast(sqlite3.Connection, source.connection.driver_connection).backup(copy)
+                    copy.execute("PRAGMA journal_mode = DELETE")
+                    copy.execute("VACUUM")  # Free pages hold rows that were deleted.
+            except sqlite3.Error as error:
+                hint = "Check the free space beside the backup, and run `netkeel verify`."
+                raise StoreUnavailable(f"The database could not be copied: {error}.", hint=hint) from None
+
+    def _key_of(self, connection: Connection) -> DataKey:
+        """Must be the transaction's first read, so that what it sees is never older than the key in hand."""
+        known = self._key
+        mark = connection.exec_driver_sql("SELECT name FROM document WHERE kind = ?", (KEY_MARK,)).scalar()
+        if mark == known.mark:
+            return known
+        key = self._find_key(mark)
+        with self._following:
+            if self._key is known:
+                self._key = key
+        return key
 
     @contextmanager
     def _begin(self, statement: str, *parameters: str) -> Iterator[Connection]:

@@ -45,7 +45,7 @@ def read_baselines(store: Snapshot) -> dict[str, Baseline]:
 
 
 def digest_of(store: Snapshot, kind: DriftKind, difference: str) -> bytes:
-    return store.key.digest(("drift", kind), difference.encode(errors="backslashreplace"))
+    return store.key.lasting_digest(("drift", kind), difference.encode(errors="backslashreplace"))
 
 
 def read_acceptances(store: Snapshot) -> dict[tuple[str, bytes], Acceptance]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Row, literal_column, select, update
+from sqlalchemy import Integer, Row, literal_column, select, update
 from sqlmodel import SQLModel
 
 from cmdb import counters, documents, enrolments, journal, observations, ports, pushes, runs
@@ -117,7 +117,7 @@ def _values(row: Row[Any], labels: Mapping[str, Labeller]) -> Iterator[tuple[str
 def _rows(store: Snapshot, name: str) -> Iterator[Row[Any]]:
     """In batches, so that the caller may update them."""
     table, device = SQLModel.metadata.tables[name], SQLModel.metadata.tables["device"]
-    rowid = literal_column(f'"{name}".rowid').label("rowid")
+    rowid = literal_column(f'"{name}".rowid', Integer).label("rowid")
     query = select(table, rowid).order_by(rowid).limit(_ROWS_AT_ONCE)
     if "device_id" in table.c and "device" not in table.c:
         query = query.add_columns(device.c.name.label("device")).outerjoin(device, device.c.id == table.c.device_id)

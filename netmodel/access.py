@@ -65,6 +65,7 @@ class Cause(StrEnum):
     """Why a backup failed. Devices with one cause are mended the same way."""
 
     INCOMPLETE_INVENTORY = "incomplete-inventory"
+    SECRET_UNAVAILABLE = "secret-unavailable"
     NAME_NOT_FOUND = "name-not-found"
     JUMP_HOST_FAILED = "jump-host-failed"
     UNREACHABLE = "unreachable"

@@ -1,4 +1,4 @@
-"""`init`."""
+"""`store backup` and `store restore`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,37 +8,64 @@ import typer
 
 from netkeel.cli.audit_log import audit as audit
 from netkeel.cli.audit_log import verify as verify
-from netkeel.cli.options import Json
-from netkeel.cli.output import say, show_json
+from netkeel.cli.keys import DespiteDamage
+from netkeel.cli.keys import init as init
+from netkeel.cli.options import Json, Reason
+from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.unlock import ask_secret
-from netmodel.errors import BadInput
+from netkeel.cli.unlock import ask_secret, read_secret, unlocked_store
+
+store = typer.Typer(name="store", help="Copy the store itself, and bring a copy back.")
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
-def init(
-    passphrase: Annotated[
-        bool, typer.Option("--passphrase", help="Ask for a passphrase, and use no key file.")
+@store.command()
+def backup(file: File, reason: Reason = None, as_json: Json = False) -> None:
+    """Write a consistent copy of the store to a new file, while it is in use. The key file is not in it."""
+    from netkeel.reports.text import plain, size, some
+    from netkeel.usecases.keys.copies import back_up_store
+
+    with unlocked_store() as workspace:
+        done = back_up_store(workspace, file, reason)
+    message = f"Wrote {done.file} ({size(done.bytes)}). It opens with the lock or recovery key that the store has now."
+    present(as_json, done, [plain(message)])
+    if done.missing_credentials:
+        notify(f"These credentials are missing from the vault, and so from it: {some(done.missing_credentials)}.")
+    finish(findings=done.missing_credentials)
+
+
+@store.command()
+def restore(
+    file: File,
+    key_file: Annotated[Path | None, typer.Option(help="Where the key file is on this machine.")] = None,
+    recover: Annotated[
+        bool,
+        typer.Option("--recover", help="Open it with the recovery key, and lock it anew as `init` would."),
     ] = False,
-    key_file: Annotated[Path | None, typer.Option(help="Where to keep the key file, outside the store.")] = None,
+    despite_damage: DespiteDamage = False,
+    reason: Reason = None,
     as_json: Json = False,
 ) -> None:
-    """Create the store, in NETKEEL_HOME.
-
-    It is locked by NETKEEL_PASSPHRASE if that is set, and otherwise by a new key file.
-    """
-    from netkeel.usecases.workspace import StoreLocation, create_store
+    """Verify a backup, and make it the store in NETKEEL_HOME, which must hold none."""
+    from netkeel.reports.text import plain, some
+    from netkeel.usecases.keys.copies import restore_store
+    from netkeel.usecases.workspace import StoreLocation
 
     location = StoreLocation.from_environment()
-    if key_file and (passphrase or location.passphrase):
-        raise BadInput("A store has a passphrase or a key file.", hint="Drop one of them, or unset NETKEEL_PASSPHRASE.")
-    if passphrase and not location.passphrase:
-        location = replace(location, passphrase=ask_secret("New passphrase", "Set NETKEEL_PASSPHRASE.", twice=True))
-    key_file = create_store(replace(location, key_file=key_file or location.key_file))
-    if as_json:
-        return show_json({"home": location.home, "key_file": key_file})
-    say(f"Created the store in {location.home}.", "bold")
-    say(f"Keep a copy of {f'the key file {key_file}' if key_file else 'the passphrase'}: nothing opens without it.")
-    return say("Next: `netkeel credential add default --username USER`, then `netkeel device import FILE`.", "dim")
+    done = restore_store(
+        replace(location, passphrase=None, key_file=key_file.expanduser()) if key_file else location,
+        file,
+        lambda: ask_secret("Passphrase", "Set NETKEEL_PASSPHRASE."),
+        recovery_key=read_secret("Recovery key") if recover else None,
+        despite_damage=despite_damage,
+        reason=reason,
+    )
+    lock = f" It is locked by the key file {done.key_file}." if done.key_file else ""
+    present(as_json, done, [plain(f"Verified the backup, and restored it to {done.home}.{lock}")])
+    if done.damaged:
+        notify(f"These were damaged when the backup was taken: {some(done.damaged)}.")
+    finish(findings=done.damaged)
 
 
-COMMANDS: Commands = {Panel.START: (init,)}
+COMMANDS: Commands = {Panel.RUN: (store,)}

@@ -14,6 +14,8 @@ from netmodel.secret import Secret
 if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
 
+_LONGEST_SECRET = 4096
+
 
 @contextmanager
 def unlocked_store() -> Iterator["Workspace"]:
@@ -39,3 +41,18 @@ def ask_secret(what: str, otherwise: str, *, twice: bool = False) -> Secret:
     if not sys.stdin.isatty():
         raise BadInput(f"{what} needed, and there is no terminal to ask on.", hint=otherwise)
     return Secret(typer.prompt(what, hide_input=True, confirmation_prompt=twice, err=True))
+
+
+def read_secret(what: str, *, twice: bool = False) -> Secret:
+    """The next line of standard input. In a terminal it is asked for."""
+    if sys.stdin.isatty():
+        return ask_secret(what, "", twice=twice)
+    line = sys.stdin.buffer.readline(_LONGEST_SECRET + 1)
+    try:
+        secret = line.decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        secret = ""
+    if not secret or len(line) > _LONGEST_SECRET:
+        hint = "Give each secret as one line of UTF-8, in the order of the options in `--help`."
+        raise BadInput(f"Standard input holds no usable {what.lower()}.", hint=hint)
+    return Secret(secret)

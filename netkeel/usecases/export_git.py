@@ -60,7 +60,7 @@ def export_git(
     if reveal:
         require(workspace, Right.REVEAL, "export with secrets")
     with workspace.read() as store:
-        store_id, ids = store.key.digest(("export",)).hex(), device_ids(store)
+        store_id, ids = store.key.store_id("export"), device_ids(store)
         paths = {ids[asset.name]: path_for(asset.site, asset.name) for asset in list_assets(store)}
         devices = [
             _Device(ids[asset.name], asset.name, paths[ids[asset.name]], latest)

@@ -6,17 +6,21 @@ import stat
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cmdb.database import Database
 from cmdb.snapshot import Snapshot, Transaction
+from netmodel.credentials import VaultEntry
 from netmodel.errors import BadInput, Damaged, Locked, StoreUnavailable
 from netmodel.people import KEY_HOLDER, Badge, Grant
 from netmodel.secret import Secret
 from vault.credentials import CredentialFiles
 from vault.data_key import DataKey
-from vault.keyring import create_keyring, unlock
+from vault.keyring import Keyring, create_keyring, open_keyring
+from vault.locks import RecoveryKey
+
+_LONGEST_PASSPHRASE = 4096
 
 
 def _cannot_ask() -> Secret:
@@ -33,6 +37,8 @@ class StoreLocation:
     def from_environment(cls) -> "StoreLocation":
         passphrase, key_file = os.environ.get("NETKEEL_PASSPHRASE"), os.environ.get("NETKEEL_KEY_FILE")
         home = os.environ.get("NETKEEL_HOME") or _user_folder("XDG_DATA_HOME", ".local/share")
+        if not (passphrase or key_file) and (folder := os.environ.get("CREDENTIALS_DIRECTORY")):
+            return cls(Path(home).expanduser().absolute(), *_from_systemd(Path(folder)))
         return cls(
             Path(home).expanduser().absolute(),
             Secret(passphrase) if passphrase else None,
@@ -47,6 +53,10 @@ class StoreLocation:
     def keyring(self) -> Path:
         return self.home / "vault" / "keyring.json"
 
+    @property
+    def credentials(self) -> Path:
+        return self.home / "vault" / "credentials"
+
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
@@ -58,6 +68,9 @@ class Workspace:
     actor: str
     grant: Grant = KEY_HOLDER
     badge: Badge | None = None  # None for whoever opened the store with its key.
+    keyring: Keyring | None = None
+    # What secret managers last gave, and when, by the credential's file. It is only ever in memory.
+    fetched: dict[str, tuple[float, VaultEntry]] = field(default_factory=dict, repr=False, compare=False)
 
     def read(self) -> AbstractContextManager[Snapshot]:
         """Devices outside the actor's sites are not in it."""
@@ -71,22 +84,17 @@ class Workspace:
         return replace(self, grant=KEY_HOLDER)
 
 
-def create_store(location: StoreLocation) -> Path | None:
+def create_store(location: StoreLocation, recovery_key: RecoveryKey | None = None) -> Path | None:
     """Returns the key file, or None when a passphrase locks the store."""
-    if location.database.exists() or location.keyring.exists():
-        raise BadInput(
-            f"{location.home} already holds a store.",
-            state="Nothing was changed.",
-            hint="Set NETKEEL_HOME to another folder to make a second one.",
-        )
-    lock = location.passphrase or _key_file_for(location)
+    check_vacant(location)
+    lock = lock_for(location)
     key, draft = DataKey.generate(), location.home / f".new-{uuid.uuid4().hex}.sqlite"
     try:
-        _make_private_home(location.home)
+        make_private_home(location.home)
         draft.touch(mode=0o600)
         with closing(Database(draft, key)) as database, database.write(_local_user()) as store:
             store.audit("store.init", "store", "passphrase" if location.passphrase else "key file")
-        create_keyring(location.keyring, key, lock)
+        create_keyring(location.keyring, key, lock, recovery_key)
         draft.rename(location.database)
     except OSError as error:
         message = f"The store cannot be made: {error.filename or location.home}: {error.strerror}."
@@ -99,6 +107,31 @@ def create_store(location: StoreLocation) -> Path | None:
 
 @contextmanager
 def open_store(location: StoreLocation, ask_passphrase: Callable[[], Secret] = _cannot_ask) -> Iterator[Workspace]:
+    check_store(location)
+    keyring = open_keyring(
+        location.keyring, passphrase=location.passphrase, key_file=location.key_file, ask=ask_passphrase
+    )
+    with opened_by(location, keyring) as workspace:
+        yield workspace
+
+
+@contextmanager
+def opened_by(location: StoreLocation, keyring: Keyring) -> Iterator[Workspace]:
+    with closing(Database(location.database, keyring.keys()[0], keyring.key_marked)) as database:
+        credentials = CredentialFiles(location.credentials, database.key, lambda: database.key)
+        yield Workspace(location.home, database, credentials, _local_user(), keyring=keyring)
+
+
+def check_vacant(location: StoreLocation) -> None:
+    if location.database.exists() or location.keyring.exists():
+        raise BadInput(
+            f"{location.home} already holds a store.",
+            state="Nothing was changed.",
+            hint="Set NETKEEL_HOME to another folder to make a second one.",
+        )
+
+
+def check_store(location: StoreLocation) -> None:
     if _has_lost_its_database(location):
         hint = "Restore it from a copy of the store. To start afresh instead, move the whole folder away."
         raise Damaged(f"The store's database {location.database} is missing or empty.", hint=hint)
@@ -110,10 +143,25 @@ def open_store(location: StoreLocation, ask_passphrase: Callable[[], Secret] = _
     if not _is_private(location.home):
         with suppress(OSError):  # Copying a store often opens up its folder; on read-only media that cannot be mended.
             location.home.chmod(0o700)
-    key = unlock(location.keyring, passphrase=location.passphrase, key_file=location.key_file, ask=ask_passphrase)
-    with closing(Database(location.database, key)) as database:
-        credentials = CredentialFiles(location.keyring.with_name("credentials"), key)
-        yield Workspace(location.home, database, credentials, _local_user())
+
+
+def lock_for(location: StoreLocation) -> Secret | Path:
+    """With neither given, a path for a new key file."""
+    return location.passphrase or _key_file_for(location)
+
+
+def _from_systemd(folder: Path) -> tuple[Secret | None, Path | None]:
+    """What a unit's `LoadCredential=` or `LoadCredentialEncrypted=` put there."""
+    passphrase, key_file = folder / "netkeel-passphrase", folder / "netkeel-key"
+    if not passphrase.exists():
+        return None, key_file if key_file.exists() else None
+    if key_file.exists():
+        raise Locked(f"{folder} has both {passphrase.name} and {key_file.name}.", hint="Load only the store's own.")
+    with passphrase.open("rb") as file:
+        text = file.read(_LONGEST_PASSPHRASE + 1).decode("utf-8-sig", errors="surrogateescape").rstrip("\r\n")
+    if not 0 < len(text) < _LONGEST_PASSPHRASE:
+        raise Locked(f"{passphrase} is empty, or too long.", hint="Put the passphrase in it, on one line.")
+    return Secret(text), None
 
 
 def _has_lost_its_database(location: StoreLocation) -> bool:
@@ -130,7 +178,7 @@ def _key_file_for(location: StoreLocation) -> Path:
     return key_file.absolute()
 
 
-def _make_private_home(home: Path) -> None:
+def make_private_home(home: Path) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Closing a folder that has other uses, such as /srv, would lock its other users out.
     if not _is_private(home) and any(path.name != "lost+found" for path in home.iterdir()):

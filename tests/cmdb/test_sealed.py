@@ -1,6 +1,8 @@
 import importlib
 import pkgutil
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from sqlalchemy import LargeBinary
@@ -87,6 +89,14 @@ def test_every_sealed_column_is_resealed_under_its_own_label(database):
         store.session.expire_all()
         assert [table for table, sealed in SEALED.items() if list(sealed.damaged(Snapshot(store.session, new)))] == []
         assert [table for table, sealed in SEALED.items() if not list(sealed.damaged(store))] == []
+
+
+def test_rotation_knows_of_every_keyed_digest():
+    """A digest that is kept anywhere else would stop matching at the next `key rotate`."""
+    root = Path(tables.__file__).parents[2]
+    sources = [path for package in ("cmdb", "netkeel", "vault") for path in (root / package).rglob("*.py")]
+    users = {path.stem for path in sources if re.search(r"key\.(?:lasting_)?digest\(", path.read_text())}
+    assert users == {"audit", "chains", "drift", "observations", "retention"} | {"locks", "archive"}
 
 
 def test_a_change_pins_the_version_that_would_undo_it(database):

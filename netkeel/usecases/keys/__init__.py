@@ -1,0 +1,1 @@
+"""The store's own keys, and copies of the store."""
