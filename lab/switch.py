@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, TypeVar, cast
 
+from lab import accounts
 from lab.timers import Timer, Timers
 from lab.traffic import Traffic
 from netmodel.capture import Neighbor
@@ -57,6 +58,7 @@ class Behaviour:
     refuse_commit: bool = False
     drop_at_commit: bool = False  # The change is made, and the connection is lost before the answer.
     ignore_lines: tuple[str, ...] = ()  # New config that contains one of these is accepted, and left out.
+    central_logins: bool = False  # As with TACACS+: `password` holds, whatever the local account is given.
 
     def ignores(self, line: str) -> bool:
         return any(part in line for part in self.ignore_lines)
@@ -169,6 +171,7 @@ class Switch:
 
         self.files: dict[str, bytes] = {}  # By absolute path.
         self.folders: set[str] = set()  # Those that clients made.
+        self.shadow: str | None = None  # The hash that `chpasswd` gave the Linux account.
         self.timers = Timers()
         self.history = deque([Revision(spec.config, self.changed_at)], _KEPT_REVISIONS)  # The newest is first.
         self._pending: Pending | None = None
@@ -255,7 +258,14 @@ class Switch:
 
     def check_password(self, username: str, password: str) -> bool:
         self.login_attempts += 1
-        return (username, password) == (USERNAME, self.behaviour.password)
+        if username != USERNAME or self.behaviour.password is None:
+            return False
+        is_as_made = self.config is self.spec.config
+        hashed = self.shadow or (None if is_as_made else accounts.hash_in(self.config, USERNAME))
+        # The hash that it starts with is made up, and the behaviour's password stands in for it.
+        if hashed is None or self.behaviour.central_logins or hashed == accounts.hash_in(self.spec.config, USERNAME):
+            return password == self.behaviour.password
+        return accounts.matches(password, hashed)
 
     def as_spec(self) -> SwitchSpec:
         """A spec that starts a switch in this one's present state."""

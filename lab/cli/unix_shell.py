@@ -34,6 +34,7 @@ class UnixShell(Session):
             "lldpctl": lambda arguments: lldpd.lldpctl(self.switch.neighbors, arguments),
             **FileTools(self).programs(),
             "cat": self._cat,
+            "chpasswd": self._change_password,
             "setsid": self._detach,
             "echo": lambda arguments: Reply(" ".join(arguments) + "\n"),
             "hostname": lambda _: Reply(self.hostname + "\n"),
@@ -121,6 +122,17 @@ class UnixShell(Session):
             if reply.status:
                 break
         return reply
+
+    def _change_password(self, arguments: list[str]) -> Reply:
+        """`chpasswd -e < FILE`."""
+        if arguments[:-1] != ["-e", "<"]:
+            return Reply("Usage: chpasswd -e < FILE\n", status=2)
+        user, _, hashed = (self.file_text(arguments[-1]) or "").strip().partition(":")
+        if not self.is_root or user != USERNAME:
+            fault = f"line 1: user '{user}' does not exist" if self.is_root else "Permission denied."
+            return Reply(f"chpasswd: {fault}\n", status=1)
+        self.switch.shadow = hashed
+        return Reply()
 
     def _cat(self, paths: list[str]) -> Reply:
         texts = {path: self.file_text(path) for path in paths}
