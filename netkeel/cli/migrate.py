@@ -54,16 +54,21 @@ def netbox(
     dry_run: DryRun = False,
     reason: Reason = None,
     as_json: Json = False,
+    credential: Annotated[str | None, typer.Option(metavar="NAME", help="Take the token from the vault.")] = None,
 ) -> None:
     """Import sites, active devices and cables through NetBox's API."""
+    from netkeel.usecases.manage_credentials import api_token
     from netkeel.usecases.migrate_inventory import NetBoxRequest, migrate_netbox
 
     meanings = dict(pair.partition("=")[::2] for pair in map_platform or ())
     if not all(meanings) or not all(meanings.values()):
         raise typer.BadParameter("write it as SLUG=PLATFORM, such as arista-7050=eos", param_hint="--map-platform")
     token = _typed_token() if token_stdin else Secret(text) if (text := os.environ.get("NETBOX_TOKEN")) else None
-    request = NetBoxRequest(url, token, ca_file, site or (), role or (), status or ("active",), meanings)
+    if credential and token_stdin:
+        raise typer.BadParameter("give it or --token-stdin, not both", param_hint="--credential")
     with unlocked_store() as workspace:
+        token = api_token(workspace, credential, "NetBox") if credential else token
+        request = NetBoxRequest(url, token, ca_file, site or (), role or (), status or ("active",), meanings)
         imported = migrate_netbox(workspace, request, dry_run=dry_run, reason=reason)
     show_import(imported, dry_run, as_json)
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from cmdb.attempts import latest_lengths, working_transports
-from cmdb.reaching import credential_file, last_reading
+from cmdb.reaching import last_reading
 from cmdb.snapshot import Snapshot
 from collectors.values import split_host_and_port
-from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL
+from netkeel.usecases.credentials.logins import Logins
 from netkeel.usecases.workspace import Workspace
-from netmodel.access import Cause, Credential, Failure, JumpHost, Step, Target
+from netmodel.access import Cause, Failure, JumpHost, Step, Target
 from netmodel.asset import Asset
+from netmodel.credentials import SecretUnavailable
 from netmodel.errors import BadInput, Damaged
 
 
@@ -20,15 +21,7 @@ def plan_targets(workspace: Workspace, store: Snapshot, assets: Iterable[Asset])
         transports, lengths = {assets[0].name: transport}, {assets[0].name: lines}
     else:
         transports, lengths = {**working_transports(store)}, {**latest_lengths(store)}
-    opened: dict[str, Credential] = {}
-
-    def credential(name: str) -> Credential:
-        if name not in opened:
-            if (file := credential_file(store, name)) is None:
-                hint = f"Run `netkeel credential add {name} --username USER`."
-                raise BadInput(f"there is no credential named {name}", hint=hint)
-            opened[name] = workspace.credentials.read(name, file)
-        return opened[name]
+    logins = Logins(workspace, store, reuse=len(assets) == 1)
 
     def target(asset: Asset) -> Target:
         if asset.retired:
@@ -37,9 +30,9 @@ def plan_targets(workspace: Workspace, store: Snapshot, assets: Iterable[Asset])
             field = "platform" if asset.address else "address"
             hint = f"Run `netkeel device edit {asset.name} --{field} {field.upper()}`."
             raise BadInput(f"the inventory gives it no {field}", hint=hint)
-        login, jump_host = credential(asset.credential or DEFAULT_CREDENTIAL), None
+        login, jump_host = logins.of_device(asset), None
         if asset.jump_host:
-            jump_login = credential(asset.jump_credential) if asset.jump_credential else login
+            jump_login = logins.named(asset.jump_credential) if asset.jump_credential else login
             jump_host = JumpHost(*split_host_and_port(asset.jump_host, default_port=22), jump_login)
         return Target(
             name=asset.name,
@@ -60,5 +53,6 @@ def plan_targets(workspace: Workspace, store: Snapshot, assets: Iterable[Asset])
         try:
             plan[asset.name] = target(asset)
         except (BadInput, Damaged) as error:
-            plan[asset.name] = Failure(Step.INVENTORY, Cause.INCOMPLETE_INVENTORY, error.message, error.hint)
+            cause = Cause.SECRET_UNAVAILABLE if isinstance(error, SecretUnavailable) else Cause.INCOMPLETE_INVENTORY
+            plan[asset.name] = Failure(Step.INVENTORY, cause, error.message, error.hint)
     return plan
