@@ -64,7 +64,7 @@ def test_replacing_and_removing_a_credential_leaves_no_old_file(netkeel, tmp_pat
     netkeel(add, "--replace", stdin="two\r\n")
     assert len(list(files.iterdir())) == 1
     assert netkeel.json("credential list") == [
-        {"name": "core", "username": "netops", "holds": ["password"], "devices": 0}
+        {"name": "core", "username": "netops", "holds": ["password"], "devices": 0, "bound_to": [], "refers_to": None}
     ]
     netkeel("credential remove core")
     assert list(files.iterdir()) == []
