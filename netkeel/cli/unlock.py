@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
 
 _LONGEST_SECRET = 4096
+_IN_ORDER = "Give each secret as one line of UTF-8, in the order that `--help` gives."
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def ask_secret(what: str, otherwise: str, *, twice: bool = False) -> Secret:
     return Secret(typer.prompt(what, hide_input=True, confirmation_prompt=twice, err=True))
 
 
-def read_secret(what: str, *, twice: bool = False) -> Secret:
+def read_secret(what: str, hint: str = _IN_ORDER, *, twice: bool = False) -> Secret:
     """The next line of standard input. In a terminal it is asked for."""
     if sys.stdin.isatty():
         return ask_secret(what, "", twice=twice)
@@ -53,6 +54,5 @@ def read_secret(what: str, *, twice: bool = False) -> Secret:
     except UnicodeDecodeError:
         secret = ""
     if not secret or len(line) > _LONGEST_SECRET:
-        hint = "Give each secret as one line of UTF-8, in the order of the options in `--help`."
         raise BadInput(f"Standard input holds no usable {what.lower()}.", hint=hint)
     return Secret(secret)

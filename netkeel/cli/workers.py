@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.access import read_secret
 from netkeel.cli.options import Json, Reason
 from netkeel.cli.output import finish, notify, present, say
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.unlock import unlocked_store
+from netkeel.cli.unlock import read_secret, unlocked_store
 from netmodel.errors import BadInput
 from netmodel.secret import Secret
 from netmodel.site_workers import DEFAULT_PATIENCE, WorkerState
