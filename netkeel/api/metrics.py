@@ -12,8 +12,10 @@ from prometheus_client.registry import Collector
 from netkeel.api.context import Caller
 from netkeel.usecases.measure import HEALTHY, Figures, measure
 from netkeel.usecases.report_status import State
+from netkeel.usecases.site_workers.health import list_workers
 from netmodel.jobs import JobKind, JobState, ServiceHealth
 from netmodel.notices import Passage
+from netmodel.site_workers import SiteWorker, WorkerState
 from netmodel.verdict import Status
 
 _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
@@ -34,7 +36,7 @@ def router_for(service_health: Callable[[], ServiceHealth] | None) -> APIRouter:
     def get_metrics(caller: Caller) -> Response:
         """In the text format of Prometheus. It needs a token for all sites."""
         figures = caller.once("metrics", lambda: measure(caller.workspace))
-        metrics = [*_backups(figures), *_work(figures), *_checks(figures)]
+        metrics = [*_backups(figures), *_work(figures), *_checks(figures), _workers(list_workers(caller.workspace))]
         metrics += _service(service_health()) if service_health else ()
         return Response(generate_latest(_Scrape(metrics)), media_type=_TEXT_FORMAT)
 
@@ -75,6 +77,11 @@ def _checks(figures: Figures) -> Iterator[Metric]:
     yield _gauge("check_results", "Results of the latest kept check.", "scope framework status", results)
     times = {key: run.time.timestamp() for key, run in runs.items()}
     yield _gauge("check_timestamp_seconds", "When the latest kept check ran.", "scope framework", times)
+
+
+def _workers(workers: Iterable[SiteWorker]) -> Metric:
+    states = {(worker.site, state): worker.state is state for worker in workers for state in WorkerState}
+    return _gauge("site_worker", "1 for the state that the site's worker is in.", "site state", states)
 
 
 def _service(health: ServiceHealth) -> Iterator[Metric]:

@@ -126,6 +126,16 @@ def test_a_failure_tells_neither_a_secret_nor_a_path(client, workspace, monkeypa
         assert SECRET not in answer.text + caplog.text
 
 
+def test_metrics_tell_the_state_of_each_worker(client, netkeel, monkeypatch, tmp_path):
+    monkeypatch.setenv("NETKEEL_WORKER_HOME", str(tmp_path / "worker"))
+    netkeel("device edit leaf1 --site ams")
+    made = netkeel.json("worker init --site ams")
+    netkeel("worker enrol ams", made["key"], "--fingerprint", made["fingerprint"])
+    text = client.get("/metrics").text
+    assert 'netkeel_site_worker{site="ams",state="unused"} 1.0' in text
+    assert 'netkeel_site_worker{site="ams",state="up"} 0.0' in text
+
+
 def test_sites_past_the_limit_share_one_series(estate, monkeypatch):
     monkeypatch.setattr(measure, "MOST_SITES", 1)
     sites = measure.measure(estate.workspace).sites
