@@ -109,7 +109,7 @@ def test_each_device_is_backed_up_once_although_a_worker_the_broker_and_the_hub_
         workers = {site: start(Process(tmp_path / site, COMMAND, "worker", "--site", site), site) for site in labs}
         stack.enter_context(inside(spaces["hub"]))
         netkeel("broker set --patience 90", stdin=f"redis://{LOGIN}{HUB_ADDRESSES['ams']}\n")
-        hub = start(Process(tmp_path / "hub", COMMAND, "serve", "--listen", "127.0.0.1:0"), "hub")
+        hub = start(Process(tmp_path / "hub", COMMAND, "serve", "--listen", "127.0.0.1:0", "--timeout", 600), "hub")
         wait_for(lambda: len(broker.client.keys("*.pulse")) == 2)
         assert [(w["site"], w["state"]) for w in netkeel.json("worker list")] == [("ams", "up"), ("fra", "up")]
 
