@@ -87,6 +87,9 @@ class Atlas:
         speed = spell_bandwidth(bandwidth(speed_of(self.fabric, link) for link in links))
         return [count(len(links), "link"), known if lengths[0] else "length unknown", speed]
 
+    def tier_of(self, name: str) -> Group:
+        return [self.switches[name], *self.switches[name].ancestors()][-1]
+
     def site_of(self, name: str) -> int:
-        tier = [self.switches[name], *self.switches[name].ancestors()][-1]
+        tier = self.tier_of(name)
         return next(number for number, site in enumerate(self.sites) if tier in site.tiers)

@@ -24,6 +24,7 @@ class Group:
     label: str
     parts: tuple["Group", ...] = ()
     parent: "Group | None" = field(default=None, repr=False)
+    is_rest: bool = False  # It stands for one end of a tier that is too long to be shown whole.
 
     def ancestors(self) -> Iterator["Group"]:
         if self.parent:
@@ -64,6 +65,29 @@ def shown(tier: Group, room: int, width_of: Callable[[Group], int], chosen: Mapp
             break
         groups = wider
     return groups
+
+
+def windowed(groups: list[Group], room: int, width_of: Callable[[Group], int], anchor: str | None) -> list[Group]:
+    """As many as fit around the one that has the anchor, and one box for the rest at either end."""
+
+    def rest(hidden: list[Group]) -> list[Group]:
+        names = tuple(name for group in hidden for name in group.devices)
+        return [Group(names, "more", tuple(hidden), is_rest=True)] if hidden[1:] else hidden
+
+    def row(first: int, last: int) -> list[Group]:
+        return [*rest(groups[:first]), *groups[first : last + 1], *rest(groups[last + 1 :])]
+
+    if sum(map(width_of, groups)) <= room:
+        return groups
+    first = last = next((at for at, group in enumerate(groups) if anchor in group.devices), 0)
+    while True:
+        before = first, last
+        if last + 1 < len(groups) and sum(map(width_of, row(first, last + 1))) <= room:
+            last += 1
+        if first and sum(map(width_of, row(first - 1, last))) <= room:
+            first -= 1
+        if (first, last) == before:
+            return row(first, last)
 
 
 def _site(cluster: Cluster, peers: Peers) -> Site:

@@ -10,7 +10,7 @@ from itertools import count
 
 from rich.cells import cell_len
 
-from netkeel.tui.drawing.folding import Group, Site, shown
+from netkeel.tui.drawing.folding import Group, Site, shown, windowed
 from netkeel.tui.drawing.wiring import Box, Net, bundle
 from netmodel.link import Link
 
@@ -80,35 +80,41 @@ def lay_out(
     room: tuple[int, int],
     chosen: Mapping[Group, bool],
     focus: int = 0,
+    anchors: Mapping[Group, str] | None = None,
 ) -> Layout:
-    """Boxes lose their borders where the room is too low for them. `focus` is the site whose long hauls come first."""
+    """Boxes lose their borders where the room is too low for them. `focus` is the site whose long hauls come first.
+
+    An opened tier is never wider than the room: it is shown around its switch in `anchors`.
+    """
     share = max(_NARROWEST_SITE, (room[0] + _GAP) // max(len(sites), 1) - _GAP)
+
+    def width_of(group: Group) -> int:
+        return cell_len(caption(group)) + 2 + _GAP
+
+    def tier_of(whole: Group, aside: int) -> list[Group]:
+        groups = shown(whole, share - 3 - aside, width_of, chosen)
+        return windowed(groups, room[0] - 3 - aside, width_of, (anchors or {}).get(whole))
+
+    def boxes(aside: int) -> list[Box]:
+        order = count()
+        return [
+            Box(group, site, tier, width_of(group) - _GAP, next(order))
+            for site, one in enumerate(sites)
+            for tier, whole in enumerate(one.tiers)
+            for group in tier_of(whole, aside)
+        ]
+
     # How many lanes a site needs is known only once its boxes are, so a map that came out too wide is tried again.
     for aside in (0, 3 * _LANE):
-        layout, gutters = _wired(_boxes(sites, caption, share - 3 - aside, chosen), links, focus)
+        layout, gutters = _wired(boxes(aside), links, focus)
         _place_across(layout, sites, gutters, share)
-        if all(frame.right - frame.left < share for frame in layout.frames):
+        if not any(gutters.values()) or all(frame.right - frame.left < share for frame in layout.frames):
             break
     channels, tiers = _pin(layout), max((len(site.tiers) for site in sites), default=0)
     _place_down(layout, channels, tiers, box_height=3)
     if layout.height > room[1]:
         _place_down(layout, channels, tiers, box_height=1)
     return layout
-
-
-def _boxes(
-    sites: Sequence[Site], caption: Callable[[Group], str], room: int, chosen: Mapping[Group, bool]
-) -> list[Box]:
-    def width_of(group: Group) -> int:
-        return cell_len(caption(group)) + 2
-
-    order = count()
-    return [
-        Box(group, site, tier, width_of(group), next(order))
-        for site, one in enumerate(sites)
-        for tier, whole in enumerate(one.tiers)
-        for group in shown(whole, room, lambda group: width_of(group) + _GAP, chosen)
-    ]
 
 
 def _wired(boxes: list[Box], links: Sequence[Link], focus: int) -> tuple[Layout, Gutters]:

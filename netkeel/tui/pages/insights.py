@@ -53,7 +53,7 @@ class InsightsPage(Page):
         )
 
     def action_ask(self) -> None:
-        self.open("ask")
+        self.open("ask", is_typing=True)
 
     def _fill(self, found: Insights) -> None:
         parts = [plain(f"{count(len(found.insights), 'thing')} to look at on {count(found.devices, 'device')}", "bold")]
@@ -89,16 +89,20 @@ class AskPage(Page):
     DEFAULT_CSS = "AskPage > Input, AskPage > Input:focus { padding: 0 1; background: $background; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "leave", "Leave the box"),
-        Binding("slash,a", "type", "Ask", tooltip="Type another question"),
+        Binding("slash,a,enter", "type", "Ask", tooltip="Type another question"),
     ]
 
     def compose(self) -> ComposeResult:
         self._input, self._answer = (
-            Input(placeholder="Type a question, and press Enter", classes="framed"),
+            Input(placeholder="Press Enter or / to type a question", classes="framed"),
             Panel("Answer"),
         )
         entitle(self._input, "Question")
+        self.last_focus = self._answer  # In the box, the keys that go to other pages would be taken for text.
         yield from (self._input, self._answer)
+
+    def arrive(self) -> None:
+        self.last_focus = self._input
 
     def on_mount(self) -> None:
         self._answer.show(plain("For example", "bold"), *(plain(f"  {one}", "dim") for one in _EXAMPLES))

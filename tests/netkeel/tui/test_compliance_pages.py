@@ -8,8 +8,8 @@ from tests.netkeel.tui.forms import send
 
 
 def test_a_framework_leads_to_a_finding_that_can_be_excepted_for_a_time(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    console.open("compliance")
+    console = drive(demo_store, page="compliance")
+    console.settle()
     looks_right(console, "frameworks")
     assert "Failing: " in console.press("enter")
     looks_right(console, "controls")
@@ -29,8 +29,8 @@ def test_a_framework_leads_to_a_finding_that_can_be_excepted_for_a_time(drive, d
 
 
 def test_a_viewer_is_refused_before_filling_in_an_exception(drive, demo_store, looks_right):
-    console = drive(replace(demo_store, grant=Grant(Role.VIEWER)))
-    console.open("exceptions")
+    console = drive(replace(demo_store, grant=Grant(Role.VIEWER)), page="exceptions")
+    console.settle()
     looks_right(console)
     text = console.press("a")
     assert "alice may not do this" in text
@@ -38,7 +38,7 @@ def test_a_viewer_is_refused_before_filling_in_an_exception(drive, demo_store, l
 
 
 def test_without_feeds_everything_is_unknown_and_with_them_the_exploited_come_first(drive, demo_store, write, looks_right):
-    console = drive(demo_store)
+    console = drive(demo_store, page="exceptions")
     for page in ("upgrades", "vulnerabilities"):
         text = console.open(page)
         assert "16 of 16 devices could not be judged" in text

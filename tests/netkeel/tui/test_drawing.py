@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, product
 
 import pytest
@@ -25,7 +26,8 @@ def atlas_of(names, cables):
 
 
 def drawn(atlas, room, chosen=(), selected=None):
-    layout = lay_out(atlas.sites, atlas.links, atlas.caption, room, dict.fromkeys(chosen, True))
+    anchors = {atlas.tier_of(selected): selected} if selected else None
+    layout = lay_out(atlas.sites, atlas.links, atlas.caption, room, dict.fromkeys(chosen, True), anchors=anchors)
     return layout, lines_of(paint(atlas, layout, layout.box_of.get(selected)), layout.width, layout.height)
 
 
@@ -76,8 +78,9 @@ def test_five_hundred_switches_fit_a_small_terminal_and_open_by_pod():
     leaves = atlas.sites[0].tiers[-1]
     assert [part.label for part in leaves.parts] == [f"pod{n}-leaf1…30" for n in range(1, 9)]
     layout, lines = drawn(atlas, (79, 14), atlas.switches["ams-pod3-leaf17"].ancestors(), "ams-pod3-leaf17")
-    assert "? pod3-leaf17" in "".join(lines)
-    assert len(layout.boxes) < 35
+    assert re.search(r"more \[\d+\].*▶\? pod3-leaf17◀.*more \[\d+\]", lines[-2][:79])
+    assert layout.frames[0].right < 79
+    assert layout.box_of.keys() == atlas.switches.keys()
 
 
 def test_only_the_selected_switchs_links_are_heavy():

@@ -5,8 +5,8 @@ from tests.netkeel.tui.forms import paste, send
 
 
 def test_the_map_opens_groups_finds_switches_and_leads_on(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "83 km · 400 Gb/s" in console.open("topology")
+    console = drive(demo_store, page="topology")
+    assert "83 km · 400 Gb/s" in console.settle()
     looks_right(console)
     assert "4 switches: ams-leaf1 to ams-leaf4" in console.press("down down")
     assert "≠ miscabled  Two cables look swapped" in console.press("enter")
@@ -24,8 +24,8 @@ def test_the_map_opens_groups_finds_switches_and_leads_on(drive, demo_store, loo
 
 
 def test_a_pair_of_sites_leads_to_the_broken_hop_and_its_fix(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "✗ 3 violated" in console.open("lossless")
+    console = drive(demo_store, page="lossless")
+    assert "✗ 3 violated" in console.settle()
     looks_right(console, "pairs")
     text = console.press("down enter")
     assert "ams-leaf1 → fra-leaf3  ✗ violated" in text
@@ -38,16 +38,16 @@ def test_a_pair_of_sites_leads_to_the_broken_hop_and_its_fix(drive, demo_store, 
 
 
 def test_a_simulation_is_plotted_and_bad_figures_are_messages(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "4,000 Gb/s┤" in console.open("simulate")
+    console = drive(demo_store, page="simulate")
+    assert "4,000 Gb/s┤" in console.settle()
     looks_right(console)
     console.press("e")
     assert "The senders must be from 1 to 100,000, not nan." in send(console, senders="nan")
 
 
 def test_failures_are_picked_and_tried_and_capacity_allows_for_maintenance(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "At least 5 single points of failure" in console.open("failures")
+    console = drive(demo_store, page="failures")
+    assert "At least 5 single points of failure" in console.settle()
     looks_right(console, "failures")
     console.press("/")
     paste(console, "device ams-border")
@@ -61,8 +61,8 @@ def test_failures_are_picked_and_tried_and_capacity_allows_for_maintenance(drive
 
 
 def test_someone_limited_to_a_site_sees_only_it_and_is_refused_the_plans(drive, demo_store):
-    console = drive(replace(demo_store, grant=Grant(Role.VIEWER, ("fra",))))
-    text = console.open("topology")
+    console = drive(replace(demo_store, grant=Grant(Role.VIEWER, ("fra",))), page="topology")
+    text = console.settle()
     assert "8 switches" in text
     assert "─ ams" not in text
     for page in ("capacity", "failures"):
@@ -70,8 +70,8 @@ def test_someone_limited_to_a_site_sees_only_it_and_is_refused_the_plans(drive, 
 
 
 def test_with_no_roce_nothing_is_called_lossless(drive, workspace, netkeel, write):
-    console = drive(workspace)
-    assert "The store has no devices." in console.open("topology")
+    console = drive(workspace, page="topology")
+    assert "The store has no devices." in console.settle()
     netkeel("import --platform eos", write("sw1.cfg", "hostname sw1\ninterface Ethernet1\n   mtu 9000\nend\n"))
     assert "No link to another switch is known." in console.press("r")
     for page in ("lossless", "trace", "simulate"):

@@ -12,8 +12,8 @@ from vault.envelopes import PrivateKeys
 
 
 def test_a_schedule_is_added_run_now_paused_and_its_job_cancelled(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "Nothing is scheduled" in console.open("schedules")
+    console = drive(demo_store, page="schedules")
+    assert "Nothing is scheduled" in console.settle()
     console.press("a")
     assert "has 3 fields, not 5" in send(console, name="night", when="30 2 *", zone="UTC", devices="site=ams")
     send(console, when="30 2 * * *")
@@ -40,8 +40,8 @@ def test_a_schedule_is_added_run_now_paused_and_its_job_cancelled(drive, demo_st
 
 
 def test_a_password_is_never_on_the_screen_and_the_log_says_who_added_it(drive, demo_store, looks_right, snapshot):
-    console = drive(demo_store)
-    console.open("credentials")
+    console = drive(demo_store, page="credentials")
+    console.settle()
     console.press("a")
     console.press("tab tab", settle=False)
     assert "•••••••" in paste(console, "hunter2")
@@ -65,15 +65,15 @@ def test_a_password_is_never_on_the_screen_and_the_log_says_who_added_it(drive, 
 
 
 def test_a_site_worker_that_is_not_used_says_why(drive, demo_store):
-    console = drive(demo_store)
-    assert "No site has a worker" in console.open("workers")
+    console = drive(demo_store, page="workers")
+    assert "No site has a worker" in console.settle()
     keys = PrivateKeys.generate().public
     enrol_worker(demo_store, "fra", str(keys), keys.fingerprint)
     assert "No broker is set" in console.press("r")
 
 
 def test_a_viewer_is_told_what_is_not_theirs(drive, demo_store):
-    console = drive(replace(demo_store, grant=Grant(Role.VIEWER, ("ams",))))
+    console = drive(replace(demo_store, grant=Grant(Role.VIEWER, ("ams",))), page="jobs")
     for page in ("schedules", "credentials", "audit"):
         assert "alice may not do this" in console.open(page)
     console.open("jobs")
@@ -82,8 +82,8 @@ def test_a_viewer_is_told_what_is_not_theirs(drive, demo_store):
 
 
 def test_insights_have_evidence_and_a_question_gets_rows_without_a_model(drive, demo_store, looks_right):
-    console = drive(demo_store)
-    assert "snmp-server community <redacted> RO" in console.open("insights")
+    console = drive(demo_store, page="insights")
+    assert "snmp-server community <redacted> RO" in console.settle()
     looks_right(console, "insights")
     console.press("a")
     paste(console, "which backups fail?")

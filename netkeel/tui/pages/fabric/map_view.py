@@ -42,6 +42,7 @@ class MapView(ScrollView, can_focus=True):
         self.selected: Box | None = None
         self._highlight, self._choose = highlight, choose
         self._chosen: dict[Group, bool] = {}
+        self._anchors: dict[Group, str] = {}
         self._canvas, self._note = Canvas(), plain("Loading…", "dim")
         self._cursor = ""  # A switch in the selected box.
 
@@ -50,6 +51,7 @@ class MapView(ScrollView, can_focus=True):
         was = {group.devices: is_open for group, is_open in self._chosen.items()}
         groups = {group for switch in atlas.switches.values() for group in switch.ancestors()} if was else ()
         self.atlas, self._chosen = atlas, {group: was[group.devices] for group in groups if group.devices in was}
+        self._anchors = {atlas.tier_of(name): name for name in self._anchors.values() if name in atlas.switches}
         self._arrange(self._cursor if self._cursor in atlas.switches else next(iter(atlas.switches)))
 
     def fail(self, note: Text) -> None:
@@ -116,17 +118,24 @@ class MapView(ScrollView, can_focus=True):
         return strip_of(self, text, self.rich_style).adjust_cell_length(width, self.rich_style)
 
     def _go(self, box: Box) -> None:
-        if self.plan and self.plan.undrawn_long_hauls and self.selected and box.site != self.selected.site:
-            self._arrange(box.group.devices[0])
+        """Going to the rest of a tier slides that into view."""
+        if not (self.plan and self.selected):
+            return
+        name = box.group.devices[-1 if box.group.is_rest and box.x < self.selected.x else 0]
+        if box.group.is_rest or (self.plan.undrawn_long_hauls and box.site != self.selected.site):
+            self._arrange(name)
         else:
-            self._select(box.group.devices[0])
+            self._select(name)
 
     def _arrange(self, cursor: str) -> None:
         if not (atlas := self.atlas):
             return
         page = self.query_ancestor(Page).size
         room = page.width - 1, page.height * 72 // 100 - 1  # A column and a line are kept for scroll bars.
-        self.plan = lay_out(atlas.sites, atlas.links, atlas.caption, room, self._chosen, atlas.site_of(cursor))
+        self._anchors[atlas.tier_of(cursor)] = cursor
+        self.plan = lay_out(
+            atlas.sites, atlas.links, atlas.caption, room, self._chosen, atlas.site_of(cursor), self._anchors
+        )
         self.virtual_size = Size(self.plan.width, self.plan.height)
         self.styles.height = self.plan.height + (self.plan.width > room[0])
         self._select(cursor)
@@ -141,8 +150,11 @@ class MapView(ScrollView, can_focus=True):
 
     def _follow(self) -> None:
         if self.plan and (box := self.selected):
+            frame = self.plan.frames[box.site]
+            whole = Region(frame.left, box.y, frame.right + 1 - frame.left, 1)
+            self.scroll_to_region(whole, animate=False, immediate=True, y_axis=False)
             above = box.y if box.tier == 0 and box.y + 4 < self.size.height else 2
-            self.scroll_to_region(self._region(box).grow((above, 4, 1, 4)), animate=False, immediate=True)
+            self.scroll_to_region(self._region(box).grow((above, 2, 1, 2)), animate=False, immediate=True)
 
     def _region(self, box: Box) -> Region:
         return Region(box.x, box.y, box.width, self.plan.box_height if self.plan else 1)

@@ -28,11 +28,13 @@ class TopologyPage(Page):
     NAME, TITLE, SECTION, ORDER = "topology", "Map", Section.FABRIC, 10
     HELP = (
         "The switches by site and tier, and the links between them. The selected box's links are heavy. A box with a "
-        "count, such as [8], is a group and has the sign of its worst switch. A dashed line stands for several links "
-        "that do not join every box on it. The signs are those of the cabling and lossless checks: ≠ miscabled, "
-        "✗ failing, ? unknown, ✓ clear. Tiers are inferred from roles, names and cabling."
+        "count, such as [8], is a group and has the sign of its worst switch; going to `more` slides a long tier "
+        "along. A dashed line stands for several links that do not join every box on it. The signs are those of the "
+        "cabling and lossless checks: ≠ miscabled, ✗ failing, ? unknown, ✓ clear. Tiers are inferred from roles, "
+        "names and cabling."
     )
     DEFAULT_CSS = """
+    TopologyPage > .summary { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     TopologyPage > Input { margin: 0 1; }
     TopologyPage > Panel { height: 1fr; }
     TopologyPage.-zoomed > MapView { display: none; }
@@ -57,9 +59,12 @@ class TopologyPage(Page):
     def load(self) -> None:
         def read() -> tuple[Atlas, tuple[str, ...]]:
             from compliance_rules import run_rules
+            from fabric_model.roce import prove
+            from netkeel.usecases.check import NO_ROCE
 
             survey = self.shared.survey()
-            return Atlas(survey.fabric, run_rules(survey.fabric, PACKS)), survey.cautions
+            cautions = survey.cautions if prove(survey.fabric).found else (NO_ROCE, *survey.cautions)
+            return Atlas(survey.fabric, run_rules(survey.fabric, PACKS)), cautions
 
         self.work("Mapping", lambda task: self.shared.remember("atlas", read), self._fill, self._fail)
 
@@ -128,12 +133,12 @@ class TopologyPage(Page):
             found = len(atlas.find(self._input.value))
             parts = [plain(count(found, "match", "matches"), "bold") if found else mark("No switch matches", Tone.WARN)]
         elif atlas and plan:
-            size = f"{count(len(atlas.switches), 'switch', 'switches')}, {count(len(atlas.links), 'link')}"
+            size = count(len(atlas.switches), "switch", "switches")
             parts = [plain(size, "bold"), _tally(atlas, list(atlas.switches))]
             if plan.undrawn_long_hauls:
-                parts.append(mark(f"{plan.undrawn_long_hauls:,} long hauls not drawn from here", Tone.WARN))
+                parts.append(mark(f"{plan.undrawn_long_hauls:,} long hauls hidden", Tone.WARN))
             if self._cautions:
-                parts.append(mark(f"{count(len(self._cautions), 'caution')} (z)", Tone.WARN))
+                parts.append(mark(count(len(self._cautions), "caution"), Tone.WARN))
         self._summary.update(Text("  ").join(parts))
 
     def _describe(self) -> None:
@@ -183,7 +188,7 @@ def _ports(atlas: Atlas, name: str) -> Iterator[RenderableType]:
             (near.interface, _signed(atlas.states[far.device], far.device), far.interface, fast, long, link.sources[0])
         )
     yield (
-        table(("port", "to", "its port", "speed", "length", "known from"), rows)
+        table(("port", "to", "its port", "speed", "length", "from"), rows)
         if rows
         else mark("No link to another switch is known.", Tone.UNKNOWN)
     )
