@@ -78,7 +78,7 @@ def test_five_hundred_switches_fit_a_small_terminal_and_open_by_pod():
     leaves = atlas.sites[0].tiers[-1]
     assert [part.label for part in leaves.parts] == [f"pod{n}-leaf1…30" for n in range(1, 9)]
     layout, lines = drawn(atlas, (79, 14), atlas.switches["ams-pod3-leaf17"].ancestors(), "ams-pod3-leaf17")
-    assert re.search(r"more \[\d+\].*▶\? pod3-leaf17◀.*more \[\d+\]", lines[-2][:79])
+    assert re.search(r"more \[\d+\].*┃\? pod3-leaf17┃.*more \[\d+\]", lines[-3][:79])
     assert layout.frames[0].right < 79
     assert layout.box_of.keys() == atlas.switches.keys()
 
