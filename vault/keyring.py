@@ -44,9 +44,9 @@ class Keyring:
     def key_marked(self, mark: str | None) -> DataKey:
         if not (keys := self.keys()):
             raise Locked(
-                "The store's passphrase or key file was changed after this program opened it.",
+                "The store's passphrase or key file was changed after this program opened it, so it must be restarted.",
                 state="Nothing was written with the old key.",
-                hint="Start the program again, with the new one.",
+                hint="Give it the new one.",
             )
         if key := next((key for key in keys if key.mark == mark), None):
             return key

@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import platforms
 from cmdb.journal import open_entry_of
 from cmdb.password_changes import password_stage, set_password_stage
 from cmdb.reaching import keys_on_the_way
 from collectors.devices import Collected
-from collectors.devices.link import Link
+from collectors.devices.blocking import silence_libraries
 from netkeel.usecases.back_up import store_capture
 from netkeel.usecases.changing.intent import writable_target
 from netkeel.usecases.credentials.entries import read_entry, writing_entries
@@ -23,6 +24,9 @@ from netmodel.errors import BadInput, DeviceFailed
 from netmodel.procedure import Manners
 from platforms.passwords import PasswordChange, password_change
 from platforms.procedures import secret_hider
+
+if TYPE_CHECKING:
+    from collectors.devices.link import Link
 
 _SOURCE = "credential rotate"
 
@@ -162,6 +166,9 @@ class DevicePassword:
         return seen
 
     def _link(self, login: Credential, manners: Manners, config: str) -> "closing[Link]":
+        silence_libraries()  # Before asyncssh is imported, which warns as it loads.
+        from collectors.devices.link import Link
+
         target = replace(self._target, credential=login)
         with self._workspace.read() as store:
             pinned = keys_on_the_way(store, target)

@@ -61,16 +61,15 @@ def sql(home, statement):
         return connection.execute(statement).fetchall()
 
 
-def after_each_kill(home, work, *, steps=((os, "fsync"), (os, "unlink")), reset=True):
+def after_each_kill(home, work, *, steps=((os, "fsync"),)):
     """Runs `work` in a child that is sent SIGKILL at its first step, then at its second, until it gets through.
 
     A step is just before a commit, or just before or after a call of one of `steps`.
     """
     start = shutil.copytree(home, home.with_name("start"))
     for fatal in count():
-        if reset:
-            shutil.rmtree(home)
-            shutil.copytree(start, home)
+        shutil.rmtree(home)
+        shutil.copytree(start, home)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             child = os.fork()
         if not child:
@@ -91,7 +90,8 @@ def _run_until(fatal, work, steps):
 
     def stepping(function):
         def call(*arguments, **options):
-            step()
+            if function.__name__ != "fsync":  # A kill cannot tell before from after there.
+                step()
             result = function(*arguments, **options)
             step()
             return result
