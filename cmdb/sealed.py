@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import Integer, Row, literal_column, select, update
 from sqlmodel import SQLModel
 
-from cmdb import counters, documents, enrolments, journal, observations, ports, pushes, runs
+from cmdb import counters, documents, enrolments, journal, observations, ports, pushes, recordings, runs
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables.service import OutboxRow
 from vault.data_key import DataKey, Label
@@ -82,6 +82,8 @@ SEALED: Mapping[str, Sealed] = {
     **_table(
         OutboxRow.__tablename__, "notice {id} to {channel}", "it cannot be sent", sealed=lambda row: ("notice", row.id)
     ),
+    **_table("recording", "recording {id} on {device}", "it is lost", sealed=recordings.heading_label),
+    **_table("recording_part", "part {number} of recording {recording_id}", "it is lost", sealed=recordings.part_label),
     **_table("counter_reading", "counters of {device}", "later backups replace them", sealed=counters.label_of),
     "push_step": Sealed(
         pushes.damaged_steps,

@@ -1,0 +1,80 @@
+"""Listens for SSH clients, and on SIGTERM or Ctrl-C ends their sessions and waits for the backups."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable
+from functools import partial
+
+import asyncssh
+
+from netkeel.bastion.connection import Connection, House
+from netkeel.bastion.settings import Settings
+from netkeel.service.chores import log
+from netkeel.usecases.sessions.door import open_bastion
+from netkeel.usecases.workspace import Workspace
+
+_OPTIONS: dict[str, object] = {
+    "config": None,
+    "server_version": "netkeel",
+    "kex_algs": "-*-sha1,rsa*",
+    "encryption_algs": "aes*-gcm@openssh.com,chacha20-poly1305@openssh.com,aes*-ctr",
+    "mac_algs": "hmac-sha2-256-etm@openssh.com,hmac-sha2-512-etm@openssh.com,hmac-sha2-256,hmac-sha2-512",
+    "signature_algs": "*ssh-ed25519,sk-ssh-ed25519@openssh.com,*ecdsa-sha2-nistp???,sk-ecdsa-*256@*,rsa-sha2-???",
+    "compression_algs": None,
+    "password_auth": False,
+    "kbdint_auth": False,
+    "host_based_auth": False,
+    "gss_host": None,
+    "x509_trusted_certs": None,
+    "agent_forwarding": False,
+    "x11_forwarding": False,
+    "line_editor": False,
+    "encoding": None,
+    "keepalive_interval": 30,
+}
+
+
+def run_bastion(workspace: Workspace, listener: socket.socket, settings: Settings) -> None:
+    async def serve_until_signalled() -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await serve(workspace, listener, settings, stop, announce)
+
+    def announce(address: str, fingerprint: str) -> None:
+        log.info("Listening on %s, with the host key %s (ED25519)", address, fingerprint)
+
+    asyncio.run(serve_until_signalled())
+    log.info("Stopped")
+
+
+async def serve(
+    workspace: Workspace,
+    listener: socket.socket,
+    settings: Settings,
+    stop: asyncio.Event,
+    on_ready: Callable[[str, str], None],
+) -> None:
+    """`on_ready` is given the address and the host key's fingerprint."""
+    asyncio.get_running_loop().set_exception_handler(_log_type_only)
+    host, port = listener.getsockname()[:2]
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    key = asyncssh.import_private_key((await asyncio.to_thread(open_bastion, workspace, address)).reveal())
+    house = House(workspace, settings)
+    acceptor = await asyncssh.listen(
+        sock=listener,
+        server_factory=partial(Connection, house),
+        server_host_keys=[key],
+        login_timeout=settings.login_timeout,
+        **_OPTIONS,
+    )
+    on_ready(address, key.get_fingerprint())
+    await stop.wait()
+    acceptor.close()
+    await house.close()
+
+
+def _log_type_only(_loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+    """The message might quote a device."""
+    log.warning("An unexpected %s was ignored", type(context.get("exception")).__name__)
