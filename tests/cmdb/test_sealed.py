@@ -8,7 +8,8 @@ import pytest
 from sqlalchemy import LargeBinary
 from sqlmodel import SQLModel
 
-from cmdb import documents, enrolments, journal, observations, pins, ports, pushes, runs, tables, versions
+from cmdb import documents, enrolments, journal, observations, pins, ports, pushes, recordings, runs, tables, versions
+from cmdb.devices import device_row
 from cmdb.outbox import post
 from cmdb.sealed import SEALED, UNKEYED, reseal
 from cmdb.snapshot import Snapshot
@@ -17,6 +18,7 @@ from netmodel.journal import Ending, Entry, Stage
 from netmodel.notices import Notice
 from netmodel.pushing import Heading, Pace, Step
 from netmodel.qos import PortCounters
+from netmodel.recordings import Recording
 from netmodel.ztp import Enrolment
 from platforms import get, read_facts
 from vault.data_key import DataKey
@@ -59,6 +61,8 @@ def fill(store):
     enrolments.save_enrolment(store, enrolment, "register", "", CONFIG.text)
     journal.close_entry(store, change(store, "ended", 1), Ending.CHANGED, "")
     change(store, "open", 1)
+    session = Recording(0, "me", "leaf1", "bastion", None, None, store.time, store.time)
+    recordings.update_recording(store, recordings.add_recording(store, device_row(store, "leaf1").id, session), "[]")
     runs.fill_run(store, runs.open_run(store, "series", {}, ""), b"summary", b"report")
     pushes.put_step(store, pushes.add_push(store, Heading("file", "me", None, Pace())), Step("leaf1", "vlan 2"))
 
