@@ -54,7 +54,7 @@ def open_demo(report: Path | None, *, light: bool) -> None:
         if report:
             _write_report(running.workspace, report)
         _run(running.workspace, "overview", light)
-    say("The lab has stopped. `netkeel demo --summary` finds and mends each fault, step by step.")
+    say("The lab has stopped. `netkeel demo --summary` shows the job step by step.")
     say("Next, try your own saved configs: netkeel check FOLDER")
 
 

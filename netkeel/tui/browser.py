@@ -34,10 +34,11 @@ class Browser(Vertical, Generic[T]):
     Browser.-zoomed Table, Browser.-zoomed > .summary, Browser.-bare Panel { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "filter", "Filter", tooltip="Filter the list as you type"),
+        # With priority, the focus moves before the next key is read, however fast one types.
+        Binding("slash", "filter", "Filter", tooltip="Filter the list as you type", priority=True),
         Binding("z", "zoom", "Zoom", tooltip="Give the detail pane the whole page"),
         Binding("escape", "leave", show=False),
-        Binding("down", "to_table", show=False),
+        Binding("enter,down", "to_table", show=False, priority=True),
     ]
 
     def __init__(
@@ -105,8 +106,8 @@ class Browser(Vertical, Generic[T]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave":
             return self._input.has_focus or self.has_class("-zoomed")
-        if action == "to_table":
-            return self._input.has_focus
+        if action in ("filter", "to_table"):
+            return (self.screen.focused is self._input) == (action == "to_table")
         return action != "zoom" or self._describe is not None
 
     def action_filter(self) -> None:
@@ -132,11 +133,9 @@ class Browser(Vertical, Generic[T]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self._narrow()
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        event.stop()
-        self.action_to_table()
+        if event.value == self._input.value:  # Or more has been typed since.
+            self._input.display = bool(event.value) or self.screen.focused is self._input
+            self._narrow()
 
     def _zoom_on(self, row: T) -> None:
         self.action_zoom()

@@ -42,7 +42,7 @@ class _Lines(Folded[str]):
 class ConfigView(Vertical):
     DEFAULT_CSS = "ConfigView > Input.-textual-compact { padding: 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "Search", tooltip="Search the config"),
+        Binding("slash", "search", "Search", tooltip="Search the config", priority=True),
         Binding("n", "step(1)", "Next", tooltip="Go to the next match"),
         Binding("N", "step(-1)", "Previous", show=False, tooltip="Go to the previous match"),
         Binding("escape", "leave", show=False),
@@ -71,7 +71,7 @@ class ConfigView(Vertical):
         entitle(self._lines, "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._input.has_focus if action == "leave" else True
+        return action == "step" or (self.screen.focused is self._input) == (action == "leave")
 
     def action_search(self) -> None:
         self._input.display = True

@@ -178,7 +178,8 @@ class RollbackPage(Page):
 
     def _sent(self) -> Iterator[RenderableType]:
         if self._plan:
-            yield from ("", plain("The planned change:", "bold"), *map(diff_line, self._plan.diff))
+            yield plain("\nThe planned change:", "bold")
+            yield from map(diff_line, self._plan.diff)
 
     def _ended(self, result: "ChangeResult", proof: list[Text]) -> None:
         self._panel.show(*result_report(result), *proof, "", *self._stage_lines(is_running=False), *self._sent())

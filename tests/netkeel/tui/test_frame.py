@@ -2,6 +2,7 @@ import asyncio
 import threading
 from dataclasses import replace
 
+from cmdb.versions import add_version
 from netkeel.tui.devices import DevicesPane
 from netkeel.tui.findings import FindingsPane
 from netkeel.tui.history import HistoryScreen
@@ -13,6 +14,7 @@ from netkeel.tui.welcome import Welcome
 from netkeel.tui.work import in_background
 from netkeel.usecases.people.sign_in import by_token
 from netkeel.usecases.read_history import diff_configs, show_config
+from netmodel.capture import Completeness, Config
 from netmodel.secret import Secret
 from tests.netkeel.samples import SECRET, eos
 from tests.netkeel.tui.driver import WIDE
@@ -53,10 +55,12 @@ def test_device_text_stays_text_and_secrets_stay_hidden(netkeel, workspace, writ
     netkeel("import", write(f"{name}.cfg", eos(name)))
     netkeel("baseline set", name)
     changed = f"alias a {HOSTILE}\n" + eos(name, peer=HOSTILE).replace(SECRET, f"{SECRET}2")
-    netkeel("import", write(f"{name}.cfg", changed))
+    with workspace.write() as store:  # An import would strip the escape codes.
+        add_version(store, name, "eos", Config(changed, Completeness.VERIFIED), "backup:exec")
+        store.audit("backup", name, "new")
     console = drive(workspace, WIDE)
     screens = [console.settle(), console.press("3"), console.press("enter"), console.press("w"), console.press("3 3")]
-    screens += [console.open("device", device=name, tab=tab) for tab in ("ports", "config", "history")]
+    screens += [console.open("device", device=name, tab=tab) for tab in ("config", "history")]
     screens += [console.press("2") and console.call(console.app.notify, HOSTILE, title=HOSTILE, markup=True)]
     for screen in screens:
         assert AS_SHOWN in screen

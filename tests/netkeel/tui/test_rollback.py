@@ -57,7 +57,7 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
     looks_right(console, "proof")
     assert "mtu 9214" in drifted.config == drifted.startup
     assert "✓ matches" in console.press("escape")
-    assert "reason  INC-7" in console.press("3 z")
+    assert "reason  INC-7" in console.press("3 g z")
 
 
 def test_nothing_is_sent_without_approval_or_on_a_stale_plan(netkeel, workspace, drifted, drive):
