@@ -38,7 +38,9 @@ def build(folder: Path, devices: int) -> Path:
         with workspace.write() as store:
             for n in range(devices):
                 name, has_failed = f"sw{n}", n % FAILS_EVERY == 0
-                config = Config(f"hostname {name}\n!\ninterface Ethernet1\n   mtu 9214\n!\nend\n", Completeness.VERIFIED)
+                config = Config(
+                    f"hostname {name}\n!\ninterface Ethernet1\n   mtu 9214\n!\nend\n", Completeness.VERIFIED
+                )
                 add_version(store, name, "eos", config, "backup:exec")
                 outcome, cause = (Outcome.FAILED, Cause.LOGIN_REFUSED) if has_failed else (Outcome.NEW, None)
                 record_backup(store, Attempt(name, store.time, "backup", outcome, 1, cause), None)

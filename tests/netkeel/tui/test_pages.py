@@ -13,7 +13,6 @@ from netmodel.people import Grant, Role
 from tests.lifecycle.records import cpe, kev_file, nvd, nvd_file
 from tests.netkeel.samples import eos
 from tests.netkeel.tui.conftest import NOW
-from tests.netkeel.tui.driver import WIDE
 
 
 def test_the_overview_leads_to_each_detail(drive, demo_store, looks_right):
