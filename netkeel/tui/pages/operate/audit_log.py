@@ -21,6 +21,13 @@ from netmodel.history import AuditEntry
 _AT_FIRST = 500
 
 
+class _Entries(Browser[AuditEntry]):
+    """It has no filter, which would miss the entries that were not read."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "filter" and super().check_action(action, parameters)
+
+
 class AuditLogPage(Page):
     NAME, TITLE, SECTION, ORDER = "audit", "Audit log", Section.OPERATE, 50
     HELP = (
@@ -29,7 +36,7 @@ class AuditLogPage(Page):
     )
     DEFAULT_CSS = "AuditLogPage > Input { margin: 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "search", "Search", priority=True, tooltip="Search the whole log as you type"),
+        Binding("slash", "search", "Search", tooltip="Search the whole log as you type"),
         Binding("m", "more", "More", tooltip="Read older entries too"),
         Binding("escape", "clear", show=False),
         Binding("down", "to_list", show=False),
@@ -45,7 +52,7 @@ class AuditLogPage(Page):
             Column[AuditEntry]("Subject", lambda entry: entry.subject, prose=True),
             Column[AuditEntry]("Detail", lambda entry: entry.detail, prose=True, optional=True),
         ]
-        self._list = Browser(columns, title="Audit log", key=lambda entry: entry.number, detail=_detail)
+        self._list = _Entries(columns, title="Audit log", key=lambda entry: entry.number, detail=_detail)
         self._input = Input(placeholder="Search: a phrase, actor=, action=, subject=, since=, before=", compact=True)
         self._input.display, self._limit = False, _AT_FIRST
         yield from (self._input, self._list)
