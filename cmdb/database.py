@@ -1,5 +1,6 @@
 """Opens the database, and runs reads and audited writes."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +26,9 @@ KEY_MARK = "store-key"
 
 def _cannot_follow(_mark: str | None) -> DataKey:
     raise Locked("The store's key was rotated after this program opened it.", hint="Start the program again.")
+
+
+log = logging.getLogger("netkeel")
 
 
 class Database:
@@ -77,6 +81,8 @@ class Database:
                 append_entry(transaction, actor, action, subject, detail, reason)
             if not dry_run:
                 connection.commit()
+                for action, subject, _ in transaction.audited:
+                    log.debug("stored: %s %s", action, subject)
 
     @contextmanager
     def scratch_copy(self) -> Iterator["Database"]:

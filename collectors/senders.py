@@ -13,6 +13,7 @@ from email.policy import SMTP
 from email.utils import format_datetime
 from ipaddress import ip_address
 
+from collectors.devices.blocking import silence_libraries
 from netmodel.errors import BadInput, NetkeelError
 from netmodel.notices import Channel, Mail, Notice, Security
 from netmodel.secret import Secret
@@ -57,6 +58,7 @@ def post(channel: Channel, url: Secret, body: bytes, headers: Mapping[str, str])
     """Redirects are not followed."""
     import httpx
 
+    silence_libraries()
     use_proxy = not is_loopback(httpx.URL(url.reveal()).host)
     try:
         with (

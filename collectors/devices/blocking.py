@@ -12,7 +12,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LIBRARIES = ("asyncssh", "paramiko", "netmiko", "napalm", "pyeapi")
+_LIBRARIES = ("asyncssh", "paramiko", "netmiko", "napalm", "pyeapi", "httpx", "httpcore")
 # netmiko and napalm import each other's modules; two threads doing that at once can see one half made.
 _importing = threading.Lock()
 
@@ -44,7 +44,7 @@ async def preload(module: str) -> None:
 
 
 def silence_libraries() -> None:
-    """Their logs quote configs, and their warnings are not the operator's to mend."""
+    """Their logs quote configs and secret URLs, and their warnings are not the operator's to mend."""
     for name in _LIBRARIES:
         warnings.filterwarnings("ignore", module=name)
         logger = logging.getLogger(name)

@@ -1,6 +1,7 @@
 """Sends the steps of a change to one device. Nothing is ever sent twice."""
 
 import asyncio
+import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from functools import partial
@@ -21,6 +22,8 @@ from collectors.devices.visit import Dial, Run, Visit
 from netmodel.access import Failure, Limits, Step, Target, Transport
 from netmodel.capture import Config
 from netmodel.procedure import Manners, Send, Steps, Upload
+
+log = logging.getLogger("netkeel")
 
 T = TypeVar("T")
 
@@ -128,6 +131,7 @@ class Link:
             if commands := [step for step in batch if isinstance(step, Send)]:
                 answers = (await self._open()).answers(commands)
                 for step in commands:
+                    log.debug("%s: %s", self._target.name, step)
                     answer = await anext(answers)
                     if not step.optional:
                         self._judge(step, answer)

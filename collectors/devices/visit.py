@@ -1,5 +1,6 @@
 """The state of one run, and of one device within it."""
 
+import logging
 import shlex
 import socket
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -9,6 +10,8 @@ from collectors.devices.clock import Clock
 from collectors.devices.failures import Failed
 from collectors.devices.logins import Guard, Login, Pacer
 from netmodel.access import Cause, HostKey, Limits, Step, Target
+
+log = logging.getLogger("netkeel")
 
 Dial = Callable[[int], Awaitable[socket.socket]]
 """Connects to a port of the device, through its jump host if it has one."""
@@ -41,10 +44,20 @@ class Visit:
         self.run = run
         self.clock = Clock()
         self.guard = run.guard(target.credential.name, for_jump_hosts=is_jump_host)
-        self.step = Step.INVENTORY
+        self._step = Step.INVENTORY
         self.passed: dict[Step, str] = {}
         self.new_keys: list[HostKey] = []
         self.changed_key: HostKey | None = None
+
+    @property
+    def step(self) -> Step:
+        return self._step
+
+    @step.setter
+    def step(self, step: Step) -> None:
+        if step is not self._step:
+            log.debug("%s: %s", self.target.name, step)
+        self._step = step
 
     def login(self) -> Login:
         return Login(self.target, self.guard, self.run.login_pacer, self.clock)
@@ -52,6 +65,7 @@ class Visit:
     def logged_in(self, login: Login, method: str) -> None:
         login.accept()
         self.passed[Step.LOGIN] = f"{self.target.credential.username}, by {method}"
+        log.debug("%s: logged in as %s", self.target.name, self.passed[Step.LOGIN])
 
     def endpoint(self, port: int) -> str:
         jump = self.target.jump_host
@@ -74,6 +88,7 @@ class Visit:
         self.passed[Step.KEY_EXCHANGE] = f"{offered.fingerprint} ({news})"
 
     def explain(self, error: Exception) -> Failed:
+        log.debug("%s: %s ended with %s", self.target.name, self.step, type(error).__name__)
         if isinstance(error, Failed):
             return error
         if isinstance(error, TimeoutError):

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,13 @@ from netkeel.cli.panels import Commands, Panel
 _FOLDER = str(Path(__file__).parent)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+class LogLevel(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+    DEBUG = "debug"
 
 
 def _print_version(wanted: bool) -> None:
@@ -27,11 +35,19 @@ def netkeel(
     _version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each step: `--log debug`.")] = False,
+    log: Annotated[
+        LogLevel | None, typer.Option(envvar="NETKEEL_LOG", case_sensitive=False, help="What to log on standard error.")
+    ] = None,
 ) -> None:
     """Back up a network over SSH, keep its history, map it and check it.
 
     New here? Run `netkeel demo`, or `netkeel check FOLDER` on saved configs.
     """
+    if level := LogLevel.DEBUG if verbose else log:
+        from netkeel.logs import log_to_stderr
+
+        log_to_stderr(level)
 
 
 def _add_commands() -> None:

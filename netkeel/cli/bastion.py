@@ -50,7 +50,8 @@ def bastion(
     silence_libraries()
     from netkeel.bastion.server import run_bastion
     from netkeel.bastion.settings import Settings
-    from netkeel.service.server import bind, log_to_stderr
+    from netkeel.logs import log_to_stderr
+    from netkeel.service.server import bind
     from netkeel.usecases.sessions.seat import Terms
 
     terms = Terms(idle.total_seconds(), largest_recording * _MEGABYTE, timeout)

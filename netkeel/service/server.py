@@ -1,6 +1,5 @@
 """Starts the scheduler and the HTTP listener, and stops both cleanly on SIGTERM or Ctrl-C."""
 
-import logging
 import signal
 import socket
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from datetime import UTC, datetime
 from netkeel.api.app import create_app
 from netkeel.api.listener import http_server, warn_if_exposed
 from netkeel.api.settings import HttpSettings
+from netkeel.logs import log_to_stderr
 from netkeel.reports.text import printable
 from netkeel.service.chores import Chore, log
 from netkeel.service.scheduler import Scheduler
@@ -83,11 +83,3 @@ def bind(listen: str, option: str = "--listen") -> socket.socket:
         raise BadInput(
             f"Cannot listen on {listen}: {error.strerror}.", hint=f"Give {option} another address."
         ) from None
-
-
-def log_to_stderr() -> None:
-    """Only our own logger: the SSH libraries log what devices send."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)

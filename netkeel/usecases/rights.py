@@ -1,5 +1,6 @@
 """Holds each use case to the rights of whoever calls it, whichever front end they came through."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -10,6 +11,8 @@ from netmodel.people import Right, Role
 
 if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
+
+log = logging.getLogger("netkeel")
 
 UseCase = TypeVar("UseCase", bound=Callable[..., Any])
 
@@ -34,6 +37,7 @@ def needs(right: Right, *, per_site: bool = False) -> Callable[[UseCase], UseCas
         @wraps(use_case)
         def guarded(workspace: "Workspace", *arguments: Any, **options: Any) -> Any:
             require(workspace, right, action, per_site=per_site)
+            log.debug("%s, for %s (%s)", action, workspace.actor, workspace.grant)
             try:
                 return use_case(workspace, *arguments, **options)
             except OutsideSites as error:

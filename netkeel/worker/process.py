@@ -1,22 +1,17 @@
 """Runs a site's worker, with its log and its signals."""
 
-import logging
 import signal
 import threading
 
+from netkeel.logs import log, log_to_stderr
 from netkeel.usecases.site_workers.at_site import work_for
-
-log = logging.getLogger("netkeel")
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run_worker(site: str) -> None:
     """The first signal lets the changes that are under way end. A second one does not wait."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    log_to_stderr()
     stop = threading.Event()
 
     def on_signal(_number: int, _frame: object) -> None:
