@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from sqlalchemy import insert
 from sqlmodel import and_, col, select
 
 from cmdb.devices import device_row, state_of, state_row
@@ -10,6 +11,8 @@ from cmdb.tables import AttemptRow, DeviceRow, StateRow, VersionRow
 from netmodel.access import Cause, Transport
 from netmodel.history import Attempt, Health, Outcome
 
+_ADD = insert(AttemptRow)
+
 
 def record_import(store: Transaction, attempt: Attempt) -> None:
     """A file says nothing of the device's state now, so it never counts as a backup."""
@@ -17,8 +20,8 @@ def record_import(store: Transaction, attempt: Attempt) -> None:
 
 
 def record_backup(store: Transaction, attempt: Attempt, transport: Transport | None) -> None:
-    row, state = _record(store, "backup", attempt)
-    state.last_backup_id = row.id
+    attempt_id, state = _record(store, "backup", attempt)
+    state.last_backup_id = attempt_id
     if attempt.outcome is not Outcome.FAILED:
         state.last_success, state.transport = attempt.time, transport
 
@@ -56,14 +59,12 @@ def latest_lengths(store: Snapshot) -> dict[str, int]:
     return dict(store.session.exec(query).all())
 
 
-def _record(store: Transaction, action: str, attempt: Attempt) -> tuple[AttemptRow, StateRow]:
+def _record(store: Transaction, action: str, attempt: Attempt) -> tuple[int, StateRow]:
     owner = device_row(store, attempt.device)
     fields = ("time", "source", "outcome", "version", "cause", "reason", "hint")
-    row = AttemptRow(device_id=owner.id, **{field: getattr(attempt, field) for field in fields})
-    store.session.add(row)
-    store.session.flush()
+    added = store.run(_ADD, device_id=owner.id, **{field: getattr(attempt, field) for field in fields})
     store.audit(action, owner.name, f"{attempt.outcome}: {attempt.reason}" if attempt.reason else attempt.outcome)
-    return row, state_row(store, owner)
+    return added.lastrowid, state_row(store, owner)
 
 
 def _attempt(device: str, row: AttemptRow) -> Attempt:

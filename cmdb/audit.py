@@ -1,8 +1,8 @@
 """The audit log: a chain of keyed hashes, so that an edited, removed or reordered entry shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, func, literal, or_
+from sqlalchemy import ColumnElement, func, insert, literal, or_
 from sqlmodel import col, select
 
 from cmdb.snapshot import Snapshot, Transaction
@@ -11,17 +11,24 @@ from netmodel.audit_log import AuditQuery
 from netmodel.history import AuditEntry
 
 _NEWEST_FIRST = select(AuditRow).order_by(col(AuditRow.number).desc())
+_LAST = select(AuditRow.number, AuditRow.digest).order_by(col(AuditRow.number).desc()).limit(1)
+_COVERED = ("number", "time", "actor", "action", "subject", "detail", "reason")
+_APPEND = insert(AuditRow)
 
 
 def append_entry(store: Transaction, actor: str, action: str, subject: str, detail: str, reason: str | None) -> None:
-    last = store.session.exec(_NEWEST_FIRST.limit(1)).first()
-    number = last.number + 1 if last else 1
-    row = AuditRow(
-        number=number, time=store.time, actor=actor, action=action, subject=subject, detail=detail, reason=reason
-    )
-    row.digest = _digest(store, row, last.digest if last else b"")
-    store.session.add(row)
-    store.session.flush()
+    append_entries(store, actor, [(action, subject, detail)], reason)
+
+
+def append_entries(store: Transaction, actor: str, entries: Sequence[tuple[str, str, str]], reason: str | None) -> None:
+    """Each is an action, its subject and its detail."""
+    last, digest = store.run(_LAST).first() or (0, b"")
+    rows = []
+    for number, (action, subject, detail) in enumerate(entries, last + 1):
+        entry = AuditEntry(number, store.time, actor, action, subject, detail, reason)
+        digest = _digest(store, entry, digest)
+        rows.append({name: getattr(entry, name) for name in _COVERED} | {"digest": digest})
+    store.run_each(_APPEND, rows)
 
 
 def latest_entries(store: Snapshot, limit: int, subject: str | None = None) -> list[AuditEntry]:
@@ -74,6 +81,6 @@ def _entry(row: AuditRow) -> AuditEntry:
     return AuditEntry(row.number, row.time, row.actor, row.action, row.subject, row.detail, row.reason)
 
 
-def _digest(store: Snapshot, row: AuditRow, previous: bytes) -> bytes:
+def _digest(store: Snapshot, row: AuditRow | AuditEntry, previous: bytes) -> bytes:
     label = ("audit", row.number, stamp(row.time), row.actor, row.action, row.subject, row.detail, row.reason)
     return store.key.digest(label, previous)

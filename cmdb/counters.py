@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import cast
 
 import zstandard
+from sqlalchemy import bindparam, delete, insert
 from sqlmodel import col, select
 
 from cmdb.devices import device_row
@@ -20,6 +22,10 @@ from vault.data_key import Label
 
 COUNTER_OUTPUTS = (Output.PFC_COUNTERS, Output.QUEUE_COUNTERS)
 _HOUR, _DAY, _KEPT = timedelta(hours=1), timedelta(days=1), timedelta(days=8)
+_OF_DEVICE = col(CounterReadingRow.device_id) == bindparam("owner")
+_READINGS = select(CounterReadingRow).where(_OF_DEVICE).order_by(col(CounterReadingRow.time))
+_DROP = delete(CounterReadingRow).where(_OF_DEVICE, col(CounterReadingRow.time) == bindparam("when"))
+_PUT = insert(CounterReadingRow).prefix_with("OR REPLACE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +45,10 @@ def record_counters(store: Transaction, owner: DeviceRow, seen: Observation) -> 
     with suppress(Damaged):
         if rows and rows[-1].unread == unread and _open(store, rows[-1]) == content:
             return
-    for row in _superseded(rows, store.time):
-        store.session.delete(row)
+    store.run_each(_DROP, [{"owner": owner.id, "when": row.time} for row in _superseded(rows, store.time)])
     row = CounterReadingRow(device_id=owner.id, time=store.time, unread=unread, sealed=b"")
-    row.sealed = store.key.seal(label_of(row), zstandard.compress(content))
-    store.session.merge(row)
+    sealed = store.key.seal(label_of(row), zstandard.compress(content))
+    store.run(_PUT, device_id=owner.id, time=store.time, unread=unread, sealed=sealed)
     store.audit("device.counters", owner.name, f"ports: {len(ports)}")
 
 
@@ -66,8 +71,7 @@ def _ports(content: bytes) -> tuple[PortCounters, ...]:
 
 
 def _rows(store: Snapshot, owner: DeviceRow) -> Sequence[CounterReadingRow]:
-    query = select(CounterReadingRow).filter_by(device_id=owner.id).order_by(col(CounterReadingRow.time))
-    return store.session.exec(query).all()
+    return cast(Sequence[CounterReadingRow], store.run(_READINGS, owner=owner.id).all())
 
 
 def _superseded(rows: Sequence[CounterReadingRow], now: datetime) -> list[CounterReadingRow]:

@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
 
 from cmdb import migrations
-from cmdb.audit import append_entry
+from cmdb.audit import append_entries
 from cmdb.site_limit import session_within
 from cmdb.snapshot import Snapshot, Transaction
 from netmodel.errors import Damaged, Locked, NetkeelError, StoreUnavailable
@@ -75,10 +75,10 @@ class Database:
             transaction = Transaction(session, self._key_of(connection))
             yield transaction
             session.flush()
-            if _total_changes(connection) != changes_before and not transaction.audited:
+            if transaction.audited:
+                append_entries(transaction, actor, transaction.audited, reason)
+            elif _total_changes(connection) != changes_before:
                 raise AssertionError("a write to the store has no audit entry")
-            for action, subject, detail in transaction.audited:
-                append_entry(transaction, actor, action, subject, detail, reason)
             if not dry_run:
                 connection.commit()
                 for action, subject, _ in transaction.audited:

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from cmdb.site_limit import is_hidden
@@ -11,7 +12,11 @@ from netmodel.access import Transport
 from netmodel.asset import Asset
 from netmodel.errors import NotFound, OutsideSites
 
+_MOST_HELD = 64
 _WITH_STATE = select(DeviceRow, StateRow).outerjoin(StateRow).order_by(col(DeviceRow.name))
+_NAMED = select(DeviceRow).where(DeviceRow.name == bindparam("name"))
+_NAMED_WITH_STATE = _WITH_STATE.where(DeviceRow.name == bindparam("name"))
+_STATE = select(StateRow).where(StateRow.device_id == bindparam("owner"))
 
 
 def list_assets(store: Snapshot) -> list[Asset]:
@@ -27,7 +32,7 @@ def device_ids(store: Snapshot) -> dict[str, int]:
 def find_asset(store: Snapshot, name: str) -> Asset | None:
     if not name.isprintable():
         return None  # Such as a file name that is not UTF-8, which SQLite would refuse.
-    found = store.session.exec(_WITH_STATE.where(DeviceRow.name == name)).first()
+    found = store.session.exec(_NAMED_WITH_STATE, params={"name": name}).first()
     return _asset(*found) if found else None
 
 
@@ -37,7 +42,14 @@ def get_asset(store: Snapshot, name: str) -> Asset:
 
 
 def device_row(store: Snapshot, name: str) -> DeviceRow:
-    if row := store.session.exec(select(DeviceRow).where(DeviceRow.name == name)).first():
+    row: DeviceRow | None
+    row, found_as = store.held.get(("device", name), (None, None))
+    if row and (row.name, row.site) == found_as:  # Renamed or moved, it might not be found again.
+        return row
+    if row := store.session.exec(_NAMED, params={"name": name}).first():
+        if len(store.held) > _MOST_HELD:
+            store.held.clear()
+        store.held["device", name] = row, (row.name, row.site)
         return row
     close = get_close_matches(name, store.session.exec(select(DeviceRow.name)).all(), n=1)
     hint = f"Did you mean {close[0]}?" if close else "`netkeel device list` shows the devices; `device add` adds one."
@@ -46,7 +58,10 @@ def device_row(store: Snapshot, name: str) -> DeviceRow:
 
 def state_of(store: Snapshot, device: DeviceRow) -> StateRow:
     """To be read. It adds no row, which a write that turns out to change nothing could not audit."""
-    return store.session.get(StateRow, device.id) or StateRow(device_id=device.id)
+    key = ("state", device.id)
+    state = store.held.get(key) or store.session.exec(_STATE, params={"owner": device.id}).first()
+    store.held[key] = state
+    return state or StateRow(device_id=device.id)
 
 
 def state_row(store: Snapshot, device: DeviceRow) -> StateRow:

@@ -1,11 +1,15 @@
 """Host keys: pinned at first contact, and replaced only when an operator accepts the new one."""
 
+from sqlalchemy import bindparam, insert
 from sqlmodel import col, select
 
 from cmdb.devices import device_row
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import DeviceRow, HostKeyRow, KeyChangeRow
 from netmodel.access import HostKey, KeyChange, PinnedKey, site_scope
+
+_PIN = insert(HostKeyRow).prefix_with("OR IGNORE")
+_REFUSED = select(KeyChangeRow.fingerprint).where(KeyChangeRow.device_id == bindparam("owner"))
 
 
 def pinned_keys(store: Snapshot) -> dict[str, str]:
@@ -18,10 +22,7 @@ def list_pinned(store: Snapshot) -> list[PinnedKey]:
 
 
 def pin_first_key(store: Transaction, key: HostKey) -> None:
-    if store.session.get(HostKeyRow, key.endpoint) is None:
-        row = HostKeyRow(endpoint=key.endpoint, key=key.key, fingerprint=key.fingerprint, pinned_at=store.time)
-        store.session.add(row)
-        store.session.flush()
+    if store.run(_PIN, endpoint=key.endpoint, key=key.key, fingerprint=key.fingerprint, pinned_at=store.time).rowcount:
         store.audit("hostkey.pin", key.endpoint, key.fingerprint)
 
 
@@ -38,8 +39,8 @@ def note_refused_key(store: Transaction, device: str, key: HostKey) -> None:
 def forget_refused_key(store: Transaction, device: str) -> None:
     """For when the pinned key is back, so that an impostor's key cannot be accepted later by mistake."""
     owner = device_row(store, device)
-    if change := store.session.get(KeyChangeRow, owner.id):
-        store.session.delete(change)
+    if change := store.run(_REFUSED, owner=owner.id).first():
+        store.session.delete(store.session.get_one(KeyChangeRow, owner.id))
         store.audit("hostkey.forget", owner.name, f"{change.fingerprint} is no longer offered")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from cmdb.devices import device_row
@@ -20,6 +21,9 @@ _OPEN = (
     .where(col(JournalRow.ending).is_(None))
     .order_by(col(JournalRow.started))
 )
+_ON_DEVICE = col(DeviceRow.name) == bindparam("device")
+_OPEN_ON = _OPEN.where(_ON_DEVICE)
+_ENDED = select(JournalRow.name).join(DeviceRow).where(_ON_DEVICE, col(JournalRow.ended) >= bindparam("since"))
 
 
 def open_entry(store: Transaction, entry: Entry, intent: bytes) -> None:
@@ -51,7 +55,7 @@ def open_entries(store: Snapshot) -> list[Entry]:
 
 
 def open_entry_of(store: Snapshot, device: str) -> Entry | None:
-    found = store.session.exec(_OPEN.where(DeviceRow.name == device)).first()
+    found = store.session.exec(_OPEN_ON, params={"device": device}).first()
     return _entry(*found) if found else None
 
 
@@ -73,8 +77,7 @@ def damaged_entries(store: Snapshot) -> list[str]:
 
 
 def ended_since(store: Snapshot, device: str, time: datetime) -> bool:
-    query = select(JournalRow.name).join(DeviceRow).where(DeviceRow.name == device, col(JournalRow.ended) >= time)
-    return store.session.exec(query).first() is not None
+    return store.session.exec(_ENDED, params={"device": device, "since": time}).first() is not None
 
 
 def _entry(device: str, row: JournalRow) -> Entry:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import col, delete, select
 
 from cmdb.devices import device_row
@@ -11,6 +12,7 @@ from cmdb.tables import AttemptRow, DeviceRow, StateRow
 from cmdb.tables.service import MentionRow
 
 MOST_USERS = 10  # For one device, since anyone can send a message.
+_USERS = select(MentionRow.user).where(MentionRow.device_id == bindparam("owner")).order_by(col(MentionRow.user))
 
 
 def add_mentions(store: Transaction, device_id: int, users: Collection[str]) -> None:
@@ -43,8 +45,7 @@ def mark_answered(store: Transaction, device_ids: Collection[int]) -> None:
 def take_mentions(store: Transaction, device: str) -> list[str]:
     """Part of storing a backup, which is audited. One that the backup may have begun before is left for the next."""
     device_id = device_row(store, device).id
-    query = select(MentionRow.user).filter_by(device_id=device_id).order_by(col(MentionRow.user))
-    if users := store.session.exec(query).all():
+    if users := store.run(_USERS, owner=device_id).scalars().all():
         store.session.exec(delete(MentionRow).filter_by(device_id=device_id, is_answered=True))
     return [user for user in users if user]
 

@@ -5,31 +5,35 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 import zstandard
-from sqlmodel import select
+from sqlalchemy import bindparam, insert
+from sqlmodel import col, select
 
 from cmdb.counters import record_counters
 from cmdb.devices import device_row, state_of, state_row
-from cmdb.listings import list_modules
-from cmdb.records import save_record, set_retired
+from cmdb.records import add_records, save_record, set_retired
 from cmdb.snapshot import Snapshot, Transaction
-from cmdb.tables import DeviceRow, OutputRow
+from cmdb.tables import DeviceRow, ModuleRow, OutputRow
 from netmodel.capture import Module, Neighbor, Observation, Output
 from netmodel.errors import Damaged
 from netmodel.records import RecordKind
 from netmodel.source import Unread
 
+_OUTPUTS = select(OutputRow).where(OutputRow.device_id == bindparam("owner"))
+_PUT_OUTPUT = insert(OutputRow).prefix_with("OR REPLACE")
+_MODULES = select(ModuleRow).where(ModuleRow.device == bindparam("owner")).order_by(col(ModuleRow.id))
+
 
 def keep_outputs(store: Transaction, device: str, outputs: Mapping[Output, str]) -> None:
     """Seals the raw answers. Part of a backup, whose audit entry covers it."""
     owner = device_row(store, device)
-    rows = {row.kind: row for row in store.session.exec(select(OutputRow).filter_by(device_id=owner.id))}
+    rows, news = {row.kind: row for row in store.run(_OUTPUTS, owner=owner.id)}, []
     for kind, text in outputs.items():
-        label, content = ("output", owner.id, kind), text.encode()
-        row = rows.get(kind) or OutputRow(device_id=owner.id, kind=kind)
+        label, content, row = ("output", owner.id, kind), text.encode(), rows.get(kind)
         digest = store.key.digest(label, content)
-        if digest != row.digest or _open_output(store, row) is None:
-            row.digest, row.sealed = digest, store.key.seal(label, zstandard.compress(content))
-            store.session.add(row)
+        if row is None or digest != row.digest or not store.key.opens(label, row.sealed):
+            sealed = store.key.seal(label, zstandard.compress(content))
+            news.append({"device_id": owner.id, "kind": kind, "digest": digest, "sealed": sealed})
+    store.run_each(_PUT_OUTPUT, news)
 
 
 def read_output(store: Snapshot, device: str, kind: Output) -> str | None:
@@ -75,21 +79,27 @@ def unread_outputs(store: Snapshot, device: str) -> dict[str, str]:
 
 
 def _record_modules(store: Transaction, device: str, modules: tuple[Module, ...]) -> None:
-    known = {module.slot.lower(): module for module in list_modules(store, device)}
+    known = {row.slot.lower(): row for row in store.run(_MODULES, owner=device)}
     seen: Counter[str] = Counter()
+    fitted, added = set(), {}
     for module in modules:
         # Some devices give several modules one name.
         seen[module.slot.lower()] += 1
         count = seen[module.slot.lower()]
         slot = module.slot if count == 1 else f"{module.slot} ({count})"
-        values = asdict(module) | {"device": device, "slot": slot, "collected": True}
-        before = known.pop(slot.lower(), None)
-        if before is None or asdict(before) != values | {"retired": False}:
+        said = {"model": module.model, "serial": module.serial, "description": module.description, "collected": True}
+        values = {"device": device, "slot": slot, **said}
+        before = known.get(slot.lower())
+        fitted.add(slot.lower())
+        if before is None:
+            added[slot.lower()] = values
+        elif before.retired_at or any(getattr(before, field) != value for field, value in said.items()):
             save_record(store, RecordKind.MODULE, values)
             set_retired(store, RecordKind.MODULE, values, retired=False)
-    for gone in known.values():
-        if gone.collected and not gone.retired:
-            set_retired(store, RecordKind.MODULE, asdict(gone), retired=True)
+    for slot, row in known.items():
+        if slot not in fitted and row.collected and not row.retired_at:
+            set_retired(store, RecordKind.MODULE, {"device": device, "slot": row.slot}, retired=True)
+    add_records(store, RecordKind.MODULE, list(added.values()))
 
 
 def _open_output(store: Snapshot, row: OutputRow) -> bytes | None:

@@ -1,7 +1,10 @@
 """The port table: rebuilt from each new version, around what operators entered by hand."""
 
-from collections.abc import Iterable
+from contextlib import suppress
+from operator import attrgetter
+from typing import Any
 
+from sqlalchemy import Row, bindparam, delete, insert, update
 from sqlmodel import col, select
 
 from cmdb.devices import device_row, state_of, state_row
@@ -10,8 +13,15 @@ from cmdb.tables import DeviceRow, PortRow
 from fabric_model import resolve_port
 from netmodel.asset import Port
 from netmodel.device import Device, Interface
+from netmodel.errors import Damaged
+from vault.data_key import Label
 
 _NOT_IN_CONFIG: dict[str, object] = dict.fromkeys(("kind", "sealed_description", "enabled", "mtu", "lag"))
+_IN_CONFIG = attrgetter("name", *_NOT_IN_CONFIG, "addresses")
+_PORTS = select(PortRow).where(PortRow.device == bindparam("owner")).order_by(col(PortRow.id))
+_ADD = insert(PortRow)
+_EDIT = update(PortRow).where(col(PortRow.id) == bindparam("row"))
+_DROP = delete(PortRow).where(col(PortRow.id) == bindparam("row"))
 
 
 def list_ports(store: Snapshot, device: str) -> list[Port]:
@@ -23,7 +33,7 @@ def list_ports(store: Snapshot, device: str) -> list[Port]:
             addresses=tuple(row.addresses),
             retired=row.retired_at is not None,
         )
-        for row in _rows(store, owner)
+        for row in store.session.exec(_PORTS, params={"owner": owner.name})
     ]
 
 
@@ -47,24 +57,31 @@ def needs_indexing(store: Snapshot, device: str) -> bool:
 
 
 def index_config(store: Transaction, device: str, version: int, facts: Device) -> None:
+    """Writes only the ports that differ."""
     owner = device_row(store, device)
     state = state_row(store, owner)
     if state.version != version:
         return  # Another process stored a newer version while this one was being parsed.
     interfaces = {name.lower(): interface for name, interface in facts.interfaces.items()}
-    rows = _keep_rows(store, owner, interfaces)
+    rows, added, edited = _keep_rows(store, owner, interfaces), [], []
     for name, interface in interfaces.items():
-        row = rows.get(name) or PortRow(device=owner.name)
-        row.sqlmodel_update(_from_config(store, owner, interface))
-        store.session.add(row)
+        row = rows.get(name)
+        values = _from_config(store, owner, interface, row.sealed_description if row else None)
+        if row is None:
+            added.append(values | {"device": owner.name})
+        elif tuple(values.values()) != _IN_CONFIG(row):
+            edited.append(values | {"row": row.id})
+    store.run_each(_EDIT, edited)
+    store.run_each(_ADD, added)
     state.indexed_version = version
     state.header = {field: value for field in ("model", "version") if (value := getattr(facts, field))}
     store.audit("port.index", owner.name, f"{len(interfaces)} ports from version {version}")
 
 
-def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: dict[str, Interface]) -> dict[str, PortRow]:
+def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: dict[str, Interface]) -> dict[str, Row[Any]]:
     """Pairs rows with the config's ports. Of the rest, only those that an operator wrote on are kept."""
-    rows = {row.name.lower(): row for row in _rows(store, owner)}
+    rows = {row.name.lower(): row for row in store.run(_PORTS, owner=owner.name).all()}
+    emptied, gone = [], []
     for name in [name for name in rows if name not in interfaces]:
         row = rows.pop(name)
         if row.kind is None:
@@ -72,23 +89,34 @@ def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: dict[str, Inter
             if (full := resolve_port(name, interfaces)) and full not in rows:
                 rows[full] = row
         elif row.note or row.speed_gbps or row.retired_at:
-            row.sqlmodel_update(_NOT_IN_CONFIG | {"addresses": []})
+            emptied.append(_NOT_IN_CONFIG | {"addresses": [], "row": row.id})
         else:
-            store.session.delete(row)
+            gone.append({"row": row.id})
+    store.run_each(_EDIT, emptied)
+    store.run_each(_DROP, gone)
     return rows
 
 
-def _from_config(store: Snapshot, owner: DeviceRow, interface: Interface) -> dict[str, object]:
+def _from_config(store: Snapshot, owner: DeviceRow, interface: Interface, sealed: bytes | None) -> dict[str, object]:
+    """In the order of `_IN_CONFIG`. `sealed` is the description on record, which is kept if it says the same."""
     description = interface.description
     return {
         "name": interface.name,
         "kind": interface.kind,
-        "sealed_description": description and store.key.seal(_label(owner, interface.name), description.value.encode()),
+        "sealed_description": description and _seal(store, _label(owner, interface.name), description.value, sealed),
         "enabled": interface.enabled and interface.enabled.value,
         "mtu": interface.mtu and interface.mtu.value,
         "lag": interface.lag and interface.lag.value,
         "addresses": [str(address.value) for address in interface.addresses],
     }
+
+
+def _seal(store: Snapshot, label: Label, text: str, before: bytes | None) -> bytes:
+    if before:
+        with suppress(Damaged):
+            if store.key.unseal(label, before) == text.encode():
+                return before
+    return store.key.seal(label, text.encode())
 
 
 def _description(store: Snapshot, owner: DeviceRow, row: PortRow) -> str | None:
@@ -98,7 +126,3 @@ def _description(store: Snapshot, owner: DeviceRow, row: PortRow) -> str | None:
 
 def _label(owner: DeviceRow, port: str) -> tuple[str, int, str]:
     return "port description", owner.id, port
-
-
-def _rows(store: Snapshot, owner: DeviceRow) -> Iterable[PortRow]:
-    return store.session.exec(select(PortRow).where(PortRow.device == owner.name).order_by(col(PortRow.id))).all()

@@ -1,7 +1,9 @@
 """Adds, edits and retires inventory records of every kind, with an audit entry for each change."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import insert
 from sqlmodel import select
 
 from cmdb.snapshot import Snapshot, Transaction
@@ -46,6 +48,14 @@ def save_record(store: Transaction, kind: RecordKind, values: Values) -> RecordC
         return RecordChange(kind, name, Effect.UNCHANGED, "it is retired" if row.retired_at else "")
     store.audit(f"{kind}.{'add' if is_new else 'edit'}", name, ", ".join(changes))
     return RecordChange(kind, name, Effect.ADDED if is_new else Effect.UPDATED, ", ".join(changes))
+
+
+def add_records(store: Transaction, kind: RecordKind, records: Sequence[Values]) -> None:
+    """Like `save_record` on each, for many with the same fields that are known to be new."""
+    store.run_each(insert(_TABLES[kind]), records)
+    for values in records:
+        given = {field: value for field, value in values.items() if field not in kind.key_fields and value is not None}
+        store.audit(f"{kind}.add", kind.name_of(values), ", ".join(f"{f} {shown(value)}" for f, value in given.items()))
 
 
 def set_retired(store: Transaction, kind: RecordKind, key: Values, *, retired: bool) -> RecordChange:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import cast
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
@@ -18,6 +20,14 @@ from netmodel.history import Version
 
 # Bounds both how many deltas a read replays and how many versions one damaged delta can cost.
 CHAIN_LENGTH = 50
+
+_OF_DEVICE = col(VersionRow.device_id) == bindparam("owner")
+_START = select(VersionRow.chain_start).where(_OF_DEVICE, VersionRow.number == bindparam("last")).correlate(None)
+_CHAIN = (
+    select(VersionRow)
+    .where(_OF_DEVICE, col(VersionRow.number).between(_START.scalar_subquery(), bindparam("last")))
+    .order_by(col(VersionRow.number))
+)
 
 
 class Pruned(NotFound):
@@ -157,16 +167,14 @@ def _base_for(store: Snapshot, owner: DeviceRow, number: int) -> tuple[int, byte
 
 
 def _rebuild(store: Snapshot, owner: DeviceRow, number: int) -> tuple[VersionRow, bytes]:
-    of_device = VersionRow.device_id == owner.id
-    start = store.session.exec(select(VersionRow.chain_start).where(of_device, VersionRow.number == number)).first()
-    chain = select(VersionRow).where(of_device, col(VersionRow.number).between(start, number))
+    chain = cast(Sequence[VersionRow], store.run(_CHAIN, owner=owner.id, last=number).all())
     content = None
-    for row in store.session.exec(chain.order_by(col(VersionRow.number))).all():
+    for row in chain:
         if (content := unpack(store, row, content)) is None:
             break
         if row.number == number:
             return row, content
-    if start is None and number in pruned_times(store, owner):
+    if not chain and number in pruned_times(store, owner):
         raise Pruned(f"{owner.name}@{number} was pruned.", hint=f"`netkeel history {owner.name}` lists what is kept.")
     raise Damaged(f"{owner.name}@{number} is damaged.", hint="Run `netkeel verify` to see which versions are good.")
 
