@@ -9,7 +9,7 @@ from platforms.registry import discovered
 from platforms.terminal import clean
 
 # Documents, scripts and templates quote configs without being one.
-_QUOTES_CONFIG = re.compile(r"^(?:```|~~~\w|\{%|#!/|diff --git |<\?xml|<!DOCTYPE|<html)", re.MULTILINE)
+_QUOTES_CONFIG = re.compile(r"\n(?:```|~~~\w|\{%|#!/|diff --git |<\?xml|<!DOCTYPE|<html)")
 _STRUCTURED = re.compile(
     r"\A\s*\{[\s\S]*\"(?:DEVICE_METADATA|PORT|INTERFACE|BGP_NEIGHBOR|srl_nokia[\w:-]+)\"\s*:|^- set:[ \t]*$",
     re.MULTILINE,
@@ -67,6 +67,6 @@ def _candidate(text: str) -> str:
     for platform in discovered():
         if platform.companion:  # A second part is in another platform's syntax, and must not speak for the whole.
             cleaned = parts.split(platform.companion, cleaned).main
-    quote = _QUOTES_CONFIG.search(cleaned)
+    quote = _QUOTES_CONFIG.search("\n" + cleaned)
     in_banner = quote and re.search(r"^banner ", cleaned[: quote.start()], re.MULTILINE)
     return "" if quote and not in_banner else cleaned

@@ -9,11 +9,13 @@ from netmodel.errors import Rejected
 from netmodel.source import Unread
 from platforms import parts
 from platforms.limits import check_size, split_lines
+from platforms.places import places
 from platforms.platform import Companion, Platform
-from platforms.redaction import MASK_MARKER, is_masked, secret_spans
-from platforms.refusals import error_in
+from platforms.redaction import MASK_MARKER, is_masked, may_hold_mask, secret_spans
+from platforms.refusals import error_in, first_error
 from platforms.session import Reply, config_lines, find_reply
 from platforms.terminal import PAGER, clean
+from platforms.tree import Node
 
 _CAPTURE_AGAIN = "Capture the config again, with paging off."
 _LOG_MESSAGE = re.compile(
@@ -36,9 +38,10 @@ class Incomplete(Rejected):
 def extract(platform: Platform, raw: str, *, must_be_whole: bool = False) -> Config:
     """The config's exact text without the session around it. With `must_be_whole` it needs its end marker."""
     check_size(raw)
-    if platform.companion and (both := parts.split(platform.companion, clean(raw))).heading:
+    cleaned = clean(raw)
+    if platform.companion and (both := parts.split(platform.companion, cleaned)).heading:
         return _extract_parts(platform, platform.companion, both, must_be_whole)
-    lines = clean(raw).split("\n") if platform.framing.long_lines else split_lines(clean(raw))
+    lines = cleaned.split("\n") if platform.framing.long_lines else split_lines(cleaned)
     reply = find_reply(platform, lines)
     plain = config_lines(platform, lines, reply)
     _refuse_errors(platform, lines, reply, plain)
@@ -46,11 +49,12 @@ def extract(platform: Platform, raw: str, *, must_be_whole: bool = False) -> Con
         raise incomplete(f"the text that opens on line {reply.open_text + 1} never closes")
     if PAGER.fullmatch(lines[plain[-1]].rstrip()):
         raise incomplete(f"it stops at the pager on line {plain[-1] + 1}")
-    if platform.framing.text_end:
+    if platform.framing.text_end and "more" in cleaned.lower():
         for index in plain:
             if pager := PAGER.match(lines[index]):
                 lines[index] = lines[index][pager.end() :]
-    _refuse_split_statements(platform, lines, plain)
+    if "%" in cleaned:
+        _refuse_split_statements(platform, lines, plain)
     start, text = _cut_out(lines, reply, plain)
     own_lines = [lines[index] for index in plain]
     return Config(
@@ -81,12 +85,12 @@ def _refuse_errors(platform: Platform, lines: Sequence[str], reply: Reply, plain
     has_statement = any(framing.statement.match(lines[index]) for index in plain)
     # Where banners cannot be told from statements, only the last line is sure to be no banner text.
     suspects = reply.plain if not has_statement else plain if framing.text_end else plain[-1:]
-    for index in suspects:
-        if error := error_in(platform, lines[index]):
-            raise ErrorAnswer(
-                f"The device answered with an error on line {index + 1}: {error}",
-                hint=f"Check that the account may run {platform.config_request}.",
-            )
+    if (first := first_error(platform, [lines[index] for index in suspects])) is not None:
+        index = suspects[first]
+        raise ErrorAnswer(
+            f"The device answered with an error on line {index + 1}: {error_in(platform, lines[index])}",
+            hint=f"Check that the account may run {platform.config_request}.",
+        )
     if not has_statement:
         empty = not any(line.strip() for line in lines)
         raise Rejected(
@@ -125,8 +129,8 @@ def _completeness(platform: Platform, text: str, lines: Sequence[str], must_be_w
     framing, marker = platform.framing, platform.end_marker
     if marker is None:
         return framing.completeness(text)
-    ends = [n for n, line in enumerate(lines) if marker.match(line)]
-    headers = [n for n, line in enumerate(lines) if framing.header and framing.header.match(line)]
+    ends = list(places(marker, lines))
+    headers = list(places(framing.header, lines)) if framing.header else []
     if ends and headers and headers[-1] > ends[0]:
         raise Rejected("The text holds more than one config.", hint="Save each in a file of its own.")
     if ends and all(framing.comment.match(line) for line in lines[ends[-1] + 1 :]):
@@ -142,14 +146,18 @@ def incomplete(why: str) -> Incomplete:
 
 def _author(platform: Platform, lines: Sequence[str]) -> str | None:
     pattern = platform.framing.author
-    return next((found[1] for line in lines if (found := pattern.match(line))), None) if pattern else None
+    return next((found[1] for found in filter(None, map(pattern.match, lines))), None) if pattern else None
+
+
+def _has_mask(platform: Platform, text: str, lines: Sequence[str], tree: Sequence[Node]) -> bool:
+    if any("<" in line and MASK_MARKER.search(line) and "description" not in line for line in lines):
+        return True
+    return any(is_masked(text[start:end]) for start, end in secret_spans(platform, text, tree))
 
 
 def _why_not_restorable(platform: Platform, text: str, lines: Sequence[str]) -> str | None:
-    spans = secret_spans(platform, text, platform.read_tree(text))
-    marked = any("<" in line and MASK_MARKER.search(line) and "description" not in line for line in lines)
-    marked = marked or bool(platform.framing.own_mask and platform.framing.own_mask.search(text))
-    if marked or any(is_masked(text[start:end]) for start, end in spans):
+    tree, own_mask = platform.read_tree(text), platform.framing.own_mask  # Reading refuses what is past a limit.
+    if (own_mask and own_mask.search(text)) or (may_hold_mask(text) and _has_mask(platform, text, lines, tree)):
         return "its secrets are masked"
     if lines[0][1:].startswith("RANCID-CONTENT-TYPE"):
         return "it has a RANCID header, and RANCID rewrites access lists and removes secrets"

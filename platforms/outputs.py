@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import fields
 from ipaddress import ip_address
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from platforms.terminal import PAGER, clean
 T = TypeVar("T")
 
 _TEMPLATE_LINE_LENGTH = 300
+_COUNTED = tuple(field.name for field in fields(PortCounters) if field.name != "interface")
 _CHASSIS = re.compile(".*Chassis|Rack 0|SWITCH")
 _PLACEHOLDERS = {"", "n/a", "na", "none", "unknown", "unspecified", "not present", "not inserted"}
 
@@ -66,8 +67,8 @@ def _by_port(rows: Iterable[PortCounters]) -> tuple[PortCounters, ...]:
     totals: dict[str, dict[str, int]] = {}
     for row in rows:
         port = totals.setdefault(row.interface, {})
-        for name, value in asdict(row).items():
-            if isinstance(value, int):
+        for name in _COUNTED:
+            if isinstance(value := getattr(row, name), int):
                 port[name] = port.get(name, 0) + value
     return tuple(PortCounters(interface, **values) for interface, values in totals.items())
 

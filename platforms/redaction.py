@@ -39,6 +39,14 @@ def is_masked(value: str) -> bool:
     return bool(MASK_MARKER.match(value) or _BLANKED.fullmatch(value))
 
 
+def may_hold_mask(text: str) -> bool:
+    """False only if no part of the text `is_masked`. Far quicker than finding its secrets."""
+    lowered = text.lower()
+    if any(sign in lowered for sign in ("***", "xxxxx", "removed", "redacted")):
+        return True
+    return ("<" in text or "/*" in text) and MASK_MARKER.search(text) is not None
+
+
 def group_spans(pattern: re.Pattern[str], text: str, offset: int = 0) -> Iterator[Span]:
     """Where each group of each match is."""
     for match in pattern.finditer(text):

@@ -1,13 +1,16 @@
 """Tells a device's error message from an answer."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 
+from platforms.places import places
 from platforms.platform import Platform
 from platforms.terminal import clean
 
 _SHARED = re.compile(
     r"(?:-?(?:ba|da|z|a)?sh|sudo|cat): .*(?:not found|denied|No such file|is required|[Ss]yntax error)"
-    r"|\S+: (?:command not found|Permission denied)|Permission denied|This account is currently not available"
+    r"|\S++(?<=\S:) (?:command not found|Permission denied)|Permission denied|This account is currently not available"
     r"|Command authorization failed|Authorization (?:failed|denied)|Access denied"
 )
 # An error comes first, after at most an echo, a caret and a short preamble.
@@ -23,6 +26,11 @@ def error_in(platform: Platform, line: str) -> str | None:
     printable = "".join(filter(str.isprintable, line.strip()[:_LONGEST_QUOTE]))
     # Devices repeat the command that they refuse.
     return _FROM_SECRET_WORD.sub(r"\1 ...", printable)
+
+
+def first_error(platform: Platform, lines: Sequence[str]) -> int | None:
+    """The index of the first line that is an error message."""
+    return min(chain(places(platform.framing.refusal, lines), places(_SHARED, lines)), default=None)
 
 
 def refusal(platform: Platform, output: str) -> str | None:

@@ -1,13 +1,16 @@
 """Finds the config among the logins, prompts and other commands of a terminal session."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from netmodel.errors import Rejected
+from platforms.places import places
 from platforms.platform import Framing, Platform
 
 PROMPT = re.compile(
+    r"(?=\S)"  # Spares most lines of a config all the alternatives.
     r"(?P<host>\[[\w.-]+@[\w.-]+ [^\]\s]+\](?=[#$])|(?:[AB]:)?[\w.-]+@[\w.:/~()-]+(?=[#>$%])|(?:ba)?sh-[\d.]+(?=[#$])"
     # Huawei and Comware, FortiOS and RouterOS. Other text has these shapes too, so the command must fit as well.
     r"|<(?!(?i:removed|hidden|redacted|masked)>)\w[\w.-]{0,80}(?=>(?:dis\w* |screen-length |quit|\s*$))"
@@ -58,7 +61,9 @@ def find_reply(platform: Platform, lines: Sequence[str]) -> Reply:
     replies = [reply for reply in _replies(framing, lines) if reply.plain]
     if not replies:
         return Reply()
-    sizes = [sum(1 for index in reply.plain if framing.statement.match(lines[index])) for reply in replies]
+    enough = 1 if len(replies) == 1 else None  # With no other to beat, it only has to hold a statement.
+    statements = (places(framing.statement, map(lines.__getitem__, reply.plain)) for reply in replies)
+    sizes = [len(list(islice(found, enough))) for found in statements]
     asked = [r for r, size in zip(replies, sizes, strict=True) if size and _asks_for_config(framing, r.command)]
     if len({reply.host for reply in asked}) > 1:
         raise Rejected("The log holds the configs of several devices.", hint="Save each in a file of its own.")
@@ -82,12 +87,16 @@ def find_reply(platform: Platform, lines: Sequence[str]) -> Reply:
 def config_lines(platform: Platform, lines: Sequence[str], reply: Reply) -> list[int]:
     """The reply's plain lines, less the logins and messages before and after the config."""
     framing, plain = platform.framing, reply.plain
-    known = [n for n, index in enumerate(plain) if _is_config(platform, lines[index])]
+
+    def known_among(positions: Iterable[int]) -> Iterator[int]:
+        return (n for n in positions if _is_config(platform, lines[plain[n]]))
+
+    known = list(islice(known_among(range(len(plain))), _BANNER_LOOK_ALIKES))
     if not known or lines[plain[-1]].lower().startswith("last login:"):
         return []
     # A line of the login banner can look like a statement, but none stands above the device's own first line.
-    first = next((n for n in known[:_BANNER_LOOK_ALIKES] if _DEVICE_OPENS.match(lines[plain[n]])), known[0])
-    last, opening = known[-1], lines[plain[first]]
+    first = next((n for n in known if _DEVICE_OPENS.match(lines[plain[n]])), known[0])
+    last, opening = next(known_among(reversed(range(len(plain))))), lines[plain[first]]
     is_start = opening.startswith("frr version ") or (framing.header and framing.header.match(opening))
     before = framing.comment if is_start else framing.plausible
     while first and _belongs(before, lines[plain[first - 1]]):
@@ -140,11 +149,11 @@ def _belongs(pattern: re.Pattern[str], line: str) -> bool:
 
 
 def _replies(framing: Framing, lines: Sequence[str]) -> Iterator[Reply]:
-    prompts = None if framing.text_end else _outer_prompts(framing, lines)
-    reply, index, text_end = Reply(), 0, framing.text_end
+    prompts = set(places(PROMPT, lines)) if framing.text_end else _outer_prompts(framing, lines)
+    reply, index, text_end, openers = Reply(), 0, framing.text_end, framing.text_openers
     while index < len(lines):
         line = lines[index]
-        if (prompts is None or index in prompts) and (prompt := PROMPT.match(line)):
+        if index in prompts and (prompt := PROMPT.match(line)):
             reply.stop = index
             yield reply
             reply = Reply(prompt["host"], prompt["command"].strip(), start=index + 1)
@@ -152,7 +161,7 @@ def _replies(framing: Framing, lines: Sequence[str]) -> Iterator[Reply]:
             text_end = None if _is_other_command(framing, reply.command) else framing.text_end
         elif line.strip():
             reply.plain.append(index)
-            if text_end:
+            if text_end and (openers is None or line.lstrip().startswith(openers)):
                 opened, index = index, text_end(lines, index)
                 reply.open_text = opened if index == len(lines) else None
         index += 1

@@ -15,6 +15,8 @@ _BLOCK_START = re.compile(r"\n(?=\S)")
 @collector_paused()
 def read_pair(dialect: Dialect, before: str, after: str) -> tuple[Sequence[Node], Sequence[Node]]:
     """Comparing these gives what comparing the whole trees would."""
+    if _differ_only_in_heads(dialect, before, after):
+        return (), ()
     old_blocks, new_blocks = _BLOCK_START.split(before), _BLOCK_START.split(after)
     opens_text = re.compile("|".join(map(re.escape, dialect.text_openers)) or "(?!)")
     same = {
@@ -26,6 +28,30 @@ def read_pair(dialect: Dialect, before: str, after: str) -> tuple[Sequence[Node]
     if old is None or new is None:
         return dialect.read_tree(before), dialect.read_tree(after)
     return old, new
+
+
+def _differ_only_in_heads(dialect: Dialect, before: str, after: str) -> bool:
+    """Two readings of a config that has not changed differ in the times that the device prints above it."""
+    check_size(before)
+    old_end, new_end = _head_length(dialect, before), _head_length(dialect, after)
+    if before[old_end:] != after[new_end:]:
+        return False
+    heads = (before[:old_end], after[:new_end])
+    if any("<removed>" in head for head in heads):  # Such a comment stands for a statement, which others can nest in.
+        return False
+    old, new = ([node.text for node in dialect.read_tree(head) if node.kind is not Kind.NOISE] for head in heads)
+    return old == new
+
+
+def _head_length(dialect: Dialect, text: str) -> int:
+    """Of the blank lines, unindented comments and noise above the first statement."""
+    length = 0
+    while (end := text.find("\n", length)) >= 0:
+        line = text[length:end]
+        if line and line[0] not in dialect.comments and not (dialect.noise and dialect.noise.match(line.rstrip())):
+            break
+        length = end + 1
+    return length
 
 
 def _alone(blocks: Sequence[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress, count, repeat
 
 from platforms.indented.reader import Dialect
 from platforms.platform import CERTAIN
@@ -26,23 +27,28 @@ class Signs:
         if not any(_has(sign, text) for sign in self.weights):
             return 0
         plain = self._without_text(text)
-        found = [weight for sign, weight in self.weights.items() if _has(sign, plain)]
         if _has(_OTHER_SYNTAX, plain):
             return 0
-        if CERTAIN in found:
+        if any(weight == CERTAIN and _has(sign, plain) for sign, weight in self.weights.items()):
             return CERTAIN
-        return 0 if _has(self.foreign, plain) else min(sum(found), CERTAIN - 1)
+        if _has(self.foreign, plain):
+            return 0
+        return min(sum(weight for sign, weight in self.weights.items() if _has(sign, plain)), CERTAIN - 1)
 
     def _without_text(self, text: str) -> str:
-        lines, plain, index = text.split("\n"), [], 0
-        while index < len(lines):
-            plain.append(lines[index].rstrip())
-            last = self.dialect.text_end(lines, index)
+        lines, index = text.split("\n"), 0
+        plain: list[str] = []
+        opens_text = map(str.startswith, map(str.lstrip, lines), repeat(self.dialect.text_openers))
+        for opening in compress(count(), opens_text):
+            if opening < index:
+                continue
+            plain += map(str.rstrip, lines[index : opening + 1])
+            last = self.dialect.text_end(lines, opening)
             # Text that never closes is likelier to be another vendor's banner, and must not hide that vendor's lines.
             if last == len(lines):
-                return "\n".join(plain + lines[index + 1 :])
+                return "\n".join(plain + lines[opening + 1 :])
             index = last + 1
-        return "\n".join(plain)
+        return "\n".join([*plain, *map(str.rstrip, lines[index:])])
 
 
 def _has(pattern: str, text: str) -> bool:
