@@ -1,18 +1,16 @@
-"""Gathers the commands: each module here lists its own in `COMMANDS`."""
+"""The root command. Each module here lists its own in `COMMANDS`, and the catalogue says where to find them."""
 
-import importlib
-import pkgutil
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from netkeel.cli.panels import Commands, Panel
+from netkeel.cli.groups import Root
 
-_FOLDER = str(Path(__file__).parent)
+app = typer.Typer(cls=Root, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_EPILOG = """`netkeel COMMAND --help` has its options and examples.
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+Exits with 1 for findings, differences or failures, 2 for bad input, else 0."""
 
 
 class LogLevel(StrEnum):
@@ -30,7 +28,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(epilog="Exits with 1 for findings, differences or failures, 2 for bad input, and otherwise 0.")
+@app.callback(epilog=_EPILOG)
 def netkeel(
     _version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -48,17 +46,3 @@ def netkeel(
         from netkeel.logs import log_to_stderr
 
         log_to_stderr(level)
-
-
-def _add_commands() -> None:
-    modules = (importlib.import_module(f"netkeel.cli.{module.name}") for module in pkgutil.iter_modules([_FOLDER]))
-    tables: list[Commands] = [module.COMMANDS for module in modules if hasattr(module, "COMMANDS")]
-    for panel in Panel:
-        for entry in (entry for table in tables for entry in table.get(panel, ())):
-            if isinstance(entry, typer.Typer):
-                app.add_typer(entry, no_args_is_help=True, rich_help_panel=panel)
-            else:
-                app.command(entry.__name__.rstrip("_"), rich_help_panel=panel)(entry)
-
-
-_add_commands()

@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 
 def check(
     scope: Scope = None,
-    pack: Annotated[
-        list[Pack] | None, typer.Option(case_sensitive=False, help="Only this pack of rules. Can be repeated.")
-    ] = None,
+    pack: Annotated[list[Pack] | None, typer.Option(case_sensitive=False, help="Only this pack of rules.")] = None,
     platform: Platform = None,
     everything: Everything = False,
     output: Output = None,
@@ -45,8 +43,8 @@ def check(
         bool | None, typer.Option("--keep/--no-keep", help="Keep the run in the store.", show_default=False)
     ] = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the folder's or store's.")] = None,
-    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder. Repeatable.")] = None,
-    rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Rules of your own. Repeatable.")] = None,
+    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder.")] = None,
+    rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Rules of your own.")] = None,
     fail_on: Annotated[
         Severity | None, typer.Option(case_sensitive=False, help="Exit with 1 only for this severity or worse.")
     ] = None,

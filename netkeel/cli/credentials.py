@@ -22,7 +22,7 @@ credential = typer.Typer(name="credential", help="Logins and API tokens, sealed 
 Name = Annotated[str, typer.Argument(help="Devices that no other credential serves use `default`.")]
 For = Annotated[
     list[str] | None,
-    typer.Option("--for", metavar="SELECTOR", help="Bind it to these devices. Repeat it to narrow them down."),
+    typer.Option("--for", metavar="SELECTOR", help="Bind it to the devices that these select."),
 ]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a credential of that name.")]
 

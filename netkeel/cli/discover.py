@@ -14,9 +14,7 @@ from netmodel.access import Limits
 
 def discover(
     seed: Annotated[str, typer.Argument(metavar="SEED", help="The inventory device to start from.")],
-    ranges: Annotated[
-        list[str], typer.Option("--range", metavar="CIDR", help="Addresses that may be contacted. Can be repeated.")
-    ],
+    ranges: Annotated[list[str], typer.Option("--range", metavar="CIDR", help="Addresses that may be contacted.")],
     max_devices: Annotated[int, typer.Option(min=1, help="Contact at most this many neighbours.")] = 500,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="The neighbours' SSH port, if not 22.")] = None,
     add: Annotated[bool, typer.Option("--add", help="Add the new devices to the inventory.")] = False,
@@ -44,4 +42,4 @@ def discover(
     finish(findings=found.incomplete)
 
 
-COMMANDS: Commands = {Panel.BACK_UP: (discover,)}
+COMMANDS: Commands = {Panel.INVENTORY: (discover,)}

@@ -1,11 +1,11 @@
 """`drift` and `baseline`."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
+from netkeel.cli.groups import Group
 from netkeel.cli.options import Json, Reason, RequiredSelectors, Selectors, one_line
 from netkeel.cli.output import console, finish, notify, present, show_json
 from netkeel.cli.panels import Commands, Panel
@@ -15,19 +15,16 @@ from netmodel.drift import DeviceDrift, DriftKind, DriftStatus
 from netmodel.errors import BadInput
 
 
-class _ListsByDefault(TyperGroup):
+class _ListsByDefault(Group):
     """`drift leaf1` is `drift list leaf1`."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, args if args and args[0] in self.commands else ["list", *args])
+    default = "list"
 
 
 drift = typer.Typer(name="drift", cls=_ListsByDefault, help="Find configs that are not what they should be.")
 baseline = typer.Typer(name="baseline", help="The version that each device is approved to run.")
 
-Kinds = Annotated[
-    list[DriftKind] | None, typer.Option("--kind", help="Can be repeated. Without it: baseline, golden and startup.")
-]
+Kinds = Annotated[list[DriftKind] | None, typer.Option("--kind", help="Without it: baseline, golden and startup.")]
 
 
 @drift.command("list")
@@ -90,7 +87,7 @@ def accept(
 @drift.command()
 def reopen(
     selectors: RequiredSelectors,
-    kinds: Annotated[list[DriftKind] | None, typer.Option("--kind", help="Can be repeated. Without it: all.")] = None,
+    kinds: Annotated[list[DriftKind] | None, typer.Option("--kind", help="Without it: all.")] = None,
     reason: Reason = None,
     as_json: Json = False,
 ) -> None:

@@ -104,4 +104,4 @@ def _refuse_others_file(path: Path) -> None:
                     raise BadInput(message, state="Nothing was changed.", hint="Move it away, or name another place.")
 
 
-COMMANDS: Commands = {Panel.START: (export,)}
+COMMANDS: Commands = {Panel.BACK_UP: (export,)}

@@ -86,7 +86,7 @@ def chips(own_chips: OwnChips = None, as_json: Json = False) -> None:
 @fabric.command()
 def fix(
     scope: Scope = None,
-    rule: Annotated[list[str] | None, typer.Option(help="Only the findings of this rule. Can be repeated.")] = None,
+    rule: Annotated[list[str] | None, typer.Option(help="Only the findings of this rule.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FOLDER", help="Also write each device's commands here.")
     ] = None,

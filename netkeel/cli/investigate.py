@@ -157,4 +157,4 @@ def prune(
     finish(findings=pruning.has_failures)
 
 
-COMMANDS: Commands = {Panel.INVESTIGATE: (changes, incident, blame, search, run, prune)}
+COMMANDS: Commands = {Panel.INVESTIGATE: (changes, incident, blame, search, run), Panel.BACK_UP: (prune,)}

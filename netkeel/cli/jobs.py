@@ -26,7 +26,7 @@ Report = Annotated[
     str | None, typer.Option(metavar="FRAMEWORK", help="Keep a run and write its report: alone, or after a backup.")
 ]
 Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="FOLDER", help="For the reports.")]
-Forms = Annotated[list[Format] | None, typer.Option("--format", help="HTML unless given. Repeatable.")]
+Forms = Annotated[list[Format] | None, typer.Option("--format", help="HTML unless given.")]
 
 _POLL_SECONDS = 0.3
 

@@ -23,7 +23,7 @@ lab = typer.Typer(name="lab", help="Switches to try netkeel on.")
 def up(
     inventory: Inventory,
     links: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to write the cable plan.")] = None,
-    fault: Annotated[list[str] | None, typer.Option(help="Plant this fault. Can be repeated.")] = None,
+    fault: Annotated[list[str] | None, typer.Option(help="Plant this fault.")] = None,
     all_platforms: Annotated[
         bool, typer.Option("--all-platforms", help="Serve one switch of each platform instead.")
     ] = False,

@@ -58,7 +58,7 @@ def import_(
 
 @feeds.command()
 def update(
-    only: Annotated[list[FeedKind] | None, typer.Option(help="Only this feed. Can be repeated.")] = None,
+    only: Annotated[list[FeedKind] | None, typer.Option(help="Only this feed.")] = None,
     full: Annotated[bool, typer.Option("--full", help="All of NVD again, not only what changed.")] = False,
     nvd_url: Annotated[str, _url("NVD")] = _PUBLISHERS.nvd,
     kev_url: Annotated[str, _url("KEV")] = _PUBLISHERS.kev,

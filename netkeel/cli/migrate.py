@@ -43,13 +43,11 @@ def netbox(
         bool, typer.Option("--token-stdin", help="Read the token from standard input, instead of NETBOX_TOKEN.")
     ] = False,
     ca_file: Annotated[Path | None, typer.Option(help="Trust these certificates, instead of the system's.")] = None,
-    site: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this site. Can be repeated.")] = None,
-    role: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this role. Can be repeated.")] = None,
-    status: Annotated[
-        list[str] | None, typer.Option(metavar="SLUG", help="This status, instead of active. Can be repeated.")
-    ] = None,
+    site: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this site.")] = None,
+    role: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this role.")] = None,
+    status: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="This status, instead of active.")] = None,
     map_platform: Annotated[
-        list[str] | None, typer.Option(metavar="SLUG=PLATFORM", help="What a platform's slug means. Can be repeated.")
+        list[str] | None, typer.Option(metavar="SLUG=PLATFORM", help="What a platform's slug means.")
     ] = None,
     dry_run: DryRun = False,
     reason: Reason = None,

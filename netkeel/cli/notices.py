@@ -27,11 +27,11 @@ _UNSENT = (Passage.WAITING, Passage.GIVEN_UP)
 def add_channel(
     name: Name,
     selectors: Selectors = None,
-    email: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Send e-mail to it. Repeatable.")] = None,
+    email: Annotated[list[str] | None, typer.Option(metavar="ADDRESS", help="Send e-mail to it.")] = None,
     webhook: Annotated[bool, typer.Option("--webhook", help="Post signed JSON to a URL.")] = False,
     slack: Annotated[bool, typer.Option("--slack", help="Post to a Slack incoming webhook.")] = False,
     teams: Annotated[bool, typer.Option("--teams", help="Post to a Teams workflow.")] = False,
-    kinds: Annotated[list[NoticeKind] | None, typer.Option("--kind", help="All unless given. Repeatable.")] = None,
+    kinds: Annotated[list[NoticeKind] | None, typer.Option("--kind", help="All unless given.")] = None,
     smtp: Annotated[str | None, typer.Option(metavar="HOST[:PORT]", help="The mail server.")] = None,
     sender: Annotated[str | None, typer.Option("--from", metavar="ADDRESS", help="Whom e-mail is from.")] = None,
     username: Annotated[str | None, typer.Option(callback=one_line, help="To log in to the mail server.")] = None,

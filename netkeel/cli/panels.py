@@ -7,15 +7,15 @@ import typer
 
 
 class Panel(StrEnum):
-    START = "Start"
-    BACK_UP = "Back up"
-    READ = "Read and check"
-    INVESTIGATE = "Investigate"
-    CHANGE = "Change devices"
-    COMPLY = "Compliance and lifecycle"
-    RUN = "Run"
+    START = "Get started"
     INVENTORY = "Inventory and access"
-    SECURE = "People, keys and audit"
+    BACK_UP = "Back up"
+    INVESTIGATE = "History and investigation"
+    READ = "Map and check"
+    COMPLY = "Compliance and lifecycle"
+    CHANGE = "Change devices"
+    RUN = "Run as a service"
+    SECURE = "People, audit and the store"
 
 
 Commands = Mapping[Panel, Sequence[Callable[..., None] | typer.Typer]]

@@ -20,9 +20,9 @@ token = typer.Typer(name="token", help="Tokens for the HTTP API, and for NETKEEL
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 _ROLES = "A viewer reads. An operator also backs up and changes devices. An admin also manages netkeel."
 RoleOption = Annotated[Role, typer.Option(case_sensitive=False, help=_ROLES)]
-Sites = Annotated[list[str] | None, typer.Option("--site", help="Only this site's devices. May be repeated.")]
+Sites = Annotated[list[str] | None, typer.Option("--site", help="Only this site's devices.")]
 Reveal = Annotated[bool, typer.Option("--reveal", help="May see secrets in the clear, which no role includes.")]
-KeyFiles = Annotated[list[Path] | None, typer.Option("--ssh-key", help="A .pub file. May be repeated.")]
+KeyFiles = Annotated[list[Path] | None, typer.Option("--ssh-key", help="A .pub file.")]
 
 
 @user.command("add")

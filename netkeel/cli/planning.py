@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Folder = Annotated[Path | None, typer.Argument(help="A folder of configs, or a .clab.yml. Nothing means the store.")]
 Sites = Annotated[
     list[str] | None,
-    typer.Option("--between", metavar="SITE", help="Only the pairs among these sites, or of this one. Repeatable."),
+    typer.Option("--between", metavar="SITE", help="Only the pairs among these sites, or of this one."),
 ]
 
 
@@ -45,9 +45,7 @@ def _estate(folder: Path | None, platform: str | None) -> Iterator[tuple["Estate
 @fabric.command()
 def capacity(
     folder: Folder = None,
-    maintenance: Annotated[
-        list[str] | None, typer.Option(metavar="DEVICE", help="Take this device out first. Repeatable.")
-    ] = None,
+    maintenance: Annotated[list[str] | None, typer.Option(metavar="DEVICE", help="Take this device out first.")] = None,
     sites: Sites = None,
     everything: Annotated[bool, typer.Option("--all", help="Also list each switch and each rack.")] = False,
     platform: Platform = None,
@@ -73,7 +71,7 @@ def place(
     wan_oversubscription: Annotated[
         float, typer.Option(callback=_ratio, metavar="RATIO", help="NICs away from the main site, over the flow to it.")
     ] = 8,
-    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder. Repeatable.")] = None,
+    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder.")] = None,
     platform: Platform = None,
     as_json: Json = False,
 ) -> None:
@@ -102,7 +100,7 @@ def fail(
     platform: Platform = None,
     as_json: Json = False,
 ) -> None:
-    """Show what a failure would do. Each option can be repeated, and all that is named fails at once."""
+    """Show what a failure would do. All that is named fails at once."""
     from fabric_model.capacity.failure import Kind
     from netkeel.reports.planning.fail import aftermath_report
     from netkeel.usecases.planning.fail import fail

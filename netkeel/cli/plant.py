@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from netkeel.cli.editing import DryRun, show_changes, show_import
+from netkeel.cli.groups import Group, LazyCommands, build
 from netkeel.cli.options import Json, Platform, Reason
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
@@ -19,23 +19,23 @@ from netmodel.plant_records import PlantKind
 _KINDS_PANEL = "Kinds of record"
 
 
-class _WithKinds(TyperGroup):
+class _WithKinds(Group):
     """Builds a kind's commands when they are asked for: building them all would slow every start."""
 
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [*super().list_commands(ctx), *map(str, PlantKind)]
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = LazyCommands(self.commands, dict.fromkeys(map(str, PlantKind), _build_kind))
 
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in tuple(PlantKind):
-            return super().get_command(ctx, cmd_name)
-        group = typer.main.get_group(kind_group(PlantKind(cmd_name)))
-        group.rich_help_panel = _KINDS_PANEL
-        return group
+
+def _build_kind(name: str) -> Any:
+    group = build(kind_group(PlantKind(name)))
+    group.rich_help_panel = _KINDS_PANEL
+    return group
 
 
 plant = typer.Typer(name="plant", cls=_WithKinds, help="Racks, servers, storage, InfiniBand, circuits and workloads.")
 infiniband = typer.Typer(name="infiniband", help="InfiniBand fabrics, from `ibnetdiscover`.")
-plant.add_typer(infiniband, no_args_is_help=True, rich_help_panel=_KINDS_PANEL)
+plant.add_typer(infiniband, rich_help_panel=_KINDS_PANEL)
 
 
 @plant.command("show")

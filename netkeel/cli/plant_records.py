@@ -19,7 +19,7 @@ _WITH_UNITS = (Holds.KILOWATTS, Holds.WATTS, Holds.GBPS, Holds.METRES, Holds.TER
 
 def kind_group(kind: PlantKind) -> typer.Typer:
     schema = kind.schema
-    group = typer.Typer(name=kind, help=schema.help, no_args_is_help=True, add_completion=False)
+    group = typer.Typer(name=kind, help=schema.help)
     group.command("add", help="Add one, or bring back a retired one.")(_writer("add", kind, schema.others))
     group.command("edit", help="Change one. An empty value clears a field.")(_writer("edit", kind, schema.others))
     group.command("retire", help="Retire one. It no longer counts, and stays on record.")(_writer("retire", kind, ()))
@@ -79,5 +79,5 @@ def _option(field: PlantField) -> Any:
     name = field.name.rpartition("_")[0] if field.holds in _WITH_UNITS else field.name
     flag = f"--{name.replace('_', '-')}"
     if field.holds in (Holds.NAMES, Holds.ENDS):
-        return Annotated[list[str] | None, typer.Option(flag, help=f"{field.help} Repeat it, or use commas.")]
+        return Annotated[list[str] | None, typer.Option(flag, help=f"{field.help} Commas part several.")]
     return Annotated[str | None, typer.Option(flag, help=field.help)]

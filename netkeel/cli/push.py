@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer.core import TyperGroup
 
 from netkeel.cli import rollback
+from netkeel.cli.groups import Group
 from netkeel.cli.options import DEFAULT_LIMITS, Json, LoginRate, Reason, Timeout, duration
 from netkeel.cli.output import console, finish, notify, present, say, show
 from netkeel.cli.panels import Commands, Panel
@@ -28,12 +28,10 @@ if TYPE_CHECKING:
     from netkeel.usecases.workspace import Workspace
 
 
-class _SendsByDefault(TyperGroup):
+class _SendsByDefault(Group):
     """`push FILE leaf1` is `push send FILE leaf1`."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        is_named = bool(args) and args[0] in self.commands
-        return super().parse_args(ctx, args if is_named else ["send", *args])
+    default = "send"
 
 
 push = typer.Typer(name="push", cls=_SendsByDefault, help="Send a snippet, a template or fixes to many devices.")
@@ -57,11 +55,9 @@ def send(
         list[str] | None,
         typer.Argument(metavar="FILE SELECTOR...", help="A snippet, a template, or a folder of eos.cfg, junos.j2..."),
     ] = None,
-    named: Annotated[
-        list[str] | None, typer.Option("--for", metavar="PLATFORM=FILE", help="In place of FILE. Can be repeated.")
-    ] = None,
+    named: Annotated[list[str] | None, typer.Option("--for", metavar="PLATFORM=FILE", help="In place of FILE.")] = None,
     fixes: Annotated[bool, typer.Option("--fixes", help="In place of FILE: the fixes of `fabric fix`.")] = False,
-    rule: Annotated[list[str] | None, typer.Option(help="With --fixes: only this rule's. Can be repeated.")] = None,
+    rule: Annotated[list[str] | None, typer.Option(help="With --fixes: only this rule's.")] = None,
     yes: Yes = False,
     canary: Canary = None,
     batch: Batch = None,

@@ -27,7 +27,7 @@ Files = Annotated[
 
 @rules.command("list")
 def list_(
-    pack: Annotated[list[Pack] | None, typer.Option(help="Only this pack. Can be repeated.")] = None,
+    pack: Annotated[list[Pack] | None, typer.Option(help="Only this pack.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print them in full, as a page.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -139,4 +139,4 @@ def _in_store() -> "list[Filed]":
         return load_rules(workspace)
 
 
-COMMANDS: Commands = {Panel.COMPLY: (rules,)}
+COMMANDS: Commands = {Panel.READ: (rules,)}

@@ -38,7 +38,7 @@ def serve(
         str | None, typer.Option(metavar="HOST:PORT", help="Back up devices that tell of a change here.")
     ] = None,
     syslog_relay: Annotated[
-        list[str] | None, typer.Option(metavar="NETWORK", help="Believe its messages' host names. Repeatable.")
+        list[str] | None, typer.Option(metavar="NETWORK", help="Believe its messages' host names.")
     ] = None,
 ) -> None:
     """Run schedules, jobs, notices and the HTTP API until stopped."""
@@ -58,4 +58,4 @@ def serve(
         )
 
 
-COMMANDS: Commands = {Panel.RUN: (tui, serve)}
+COMMANDS: Commands = {Panel.START: (tui,), Panel.RUN: (serve,)}

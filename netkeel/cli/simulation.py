@@ -59,9 +59,7 @@ def collective(
     folder: Annotated[Path | None, typer.Argument(exists=True, help="In place of the store.")] = None,
     size: Annotated[str, typer.Option(help="What each GPU reduces, such as 256MB or 10GB.")] = "1GB",
     workload: Annotated[str | None, typer.Option(help="Use this workload's servers.")] = None,
-    gpus: Annotated[
-        list[str] | None, typer.Option(metavar="SITE=N", help="Use so many there. Can be repeated.")
-    ] = None,
+    gpus: Annotated[list[str] | None, typer.Option(metavar="SITE=N", help="Use so many there.")] = None,
     overhead: Annotated[float, typer.Option(min=0, max=1e6, metavar="US", help="The cost of each transfer.")] = 3,
     as_json: Json = False,
 ) -> None:

@@ -68,4 +68,4 @@ def restore(
     finish(findings=done.damaged)
 
 
-COMMANDS: Commands = {Panel.RUN: (store,)}
+COMMANDS: Commands = {Panel.SECURE: (store,)}

@@ -1,23 +1,18 @@
-"""`broker` and `worker`."""
+"""`worker`."""
 
-import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from netkeel.cli.broker import broker_url
 from netkeel.cli.options import Json, Reason
 from netkeel.cli.output import finish, notify, present, say
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.unlock import read_secret, unlocked_store
+from netkeel.cli.unlock import unlocked_store
 from netmodel.errors import BadInput
-from netmodel.secret import Secret
-from netmodel.site_workers import DEFAULT_PATIENCE, WorkerState
+from netmodel.site_workers import WorkerState
 
-if TYPE_CHECKING:
-    from netmodel.site_workers import BrokerState
-
-broker = typer.Typer(name="broker", help="The Valkey or Redis server between the hub and its site workers.")
 worker = typer.Typer(name="worker")
 
 Site = Annotated[str, typer.Option("--site", metavar="SITE", help="The site that this machine works for.")]
@@ -25,41 +20,6 @@ SiteName = Annotated[str, typer.Argument(metavar="SITE")]
 Fingerprint = Annotated[
     str | None, typer.Option(help="The key's fingerprint, as its own machine shows it. A terminal asks instead.")
 ]
-
-
-@broker.command("set")
-def set_broker(
-    patience: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The silence after which a site counts as down.")
-    ] = DEFAULT_PATIENCE,
-    reason: Reason = None,
-    as_json: Json = False,
-) -> None:
-    """Seal the broker's URL in the store. It is read from NETKEEL_BROKER_URL, or else from standard input."""
-    from netkeel.usecases.site_workers import health, manage
-
-    with unlocked_store() as workspace:
-        manage.set_broker(workspace, _broker_url(), patience, reason)
-        _show_broker(health.show_broker(workspace), as_json)
-
-
-@broker.command("show")
-def show_broker(as_json: Json = False) -> None:
-    """Show which broker is set, and try it."""
-    from netkeel.usecases.site_workers import health
-
-    with unlocked_store() as workspace:
-        _show_broker(health.show_broker(workspace), as_json)
-
-
-@broker.command("remove")
-def remove_broker(reason: Reason = None, as_json: Json = False) -> None:
-    """Stop using workers: this machine contacts every device itself."""
-    from netkeel.usecases.site_workers import manage
-
-    with unlocked_store() as workspace:
-        manage.remove_broker(workspace, reason)
-    present(as_json, {"outcome": "removed"}, ["The broker was removed. This machine contacts every device itself."])
 
 
 @worker.callback(invoke_without_command=True)
@@ -124,7 +84,7 @@ def join_hub(
     from netkeel.reports.site_workers import joined_report
     from netkeel.usecases.site_workers.at_site import join_hub
 
-    joined = join_hub(site, key, fingerprint or _ask_approval(key, "the hub"), _broker_url(), replace=replace)
+    joined = join_hub(site, key, fingerprint or _ask_approval(key, "the hub"), broker_url(), replace=replace)
     present(as_json, joined, joined_report(joined))
     finish(findings=joined.trouble)
 
@@ -153,19 +113,6 @@ def revoke_worker(site: SiteName, reason: Reason = None, as_json: Json = False) 
     present(as_json, {"site": site, "outcome": "revoked"}, [plain(message)])
 
 
-def _show_broker(state: "BrokerState | None", as_json: bool) -> None:
-    from netkeel.reports.site_workers import broker_report
-
-    present(as_json, state, broker_report(state))
-    finish(findings=state and state.trouble)
-
-
-def _broker_url() -> Secret:
-    if url := os.environ.get("NETKEEL_BROKER_URL"):
-        return Secret(url)
-    return read_secret("Broker URL", "Give it as one line on standard input, or set NETKEEL_BROKER_URL.")
-
-
 def _ask_approval(key: str, owner: str) -> str:
     from netkeel.usecases.site_workers.at_site import fingerprint_of
 
@@ -177,4 +124,4 @@ def _ask_approval(key: str, owner: str) -> str:
     return fingerprint
 
 
-COMMANDS: Commands = {Panel.RUN: (worker, broker)}
+COMMANDS: Commands = {Panel.RUN: (worker,)}
