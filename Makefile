@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PACKAGES := netkeel cmdb collectors lab vault platforms compliance_rules fabric_model netmodel
 
-.PHONY: install demo test test-slow test-model bench lint lock clean
+.PHONY: install demo test test-slow test-model screenshots bench lint lock clean
 
 install: .venv/installed
 
@@ -46,7 +46,7 @@ clean:
 	rm -rf .venv dist
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { echo "netkeel needs Python 3.11 or later. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)"; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' || { echo "netkeel needs Python 3.11 to 3.14. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)"; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
