@@ -14,9 +14,7 @@ from platforms.platform import Platform
 @cache
 def discovered() -> tuple[Platform, ...]:
     """The platforms that have a folder, by id."""
-    folders = sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
-    modules = (importlib.import_module(f"platforms.{folder}") for folder in folders)
-    return tuple(module.PLATFORM for module in modules if hasattr(module, "PLATFORM"))
+    return tuple(filter(None, map(_in_folder, _folders())))
 
 
 def canonical_id(name: str) -> str | None:
@@ -37,7 +35,19 @@ def get(platform_id: str) -> Platform:
 
 def _find(name: str) -> Platform | None:
     key = _key(name.strip().lower().removesuffix("_ssh").removesuffix("_telnet"))
-    return _named().get(key) or _device_types().get(key)
+    # A stored id is its folder's name, and needs no other platform imported.
+    own = _in_folder(key) if key in _folders() else None
+    return own or _named().get(key) or _device_types().get(key)
+
+
+@cache
+def _folders() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg)
+
+
+@cache
+def _in_folder(folder: str) -> Platform | None:
+    return getattr(importlib.import_module(f"platforms.{folder}"), "PLATFORM", None)
 
 
 def _key(name: str) -> str:

@@ -35,7 +35,10 @@ def netkeel(
     ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each step: `--log debug`.")] = False,
     log: Annotated[
-        LogLevel | None, typer.Option(envvar="NETKEEL_LOG", case_sensitive=False, help="What to log on standard error.")
+        LogLevel | None,
+        typer.Option(
+            envvar="NETKEEL_LOG", metavar="LEVEL", case_sensitive=False, help="What to log on standard error."
+        ),
     ] = None,
 ) -> None:
     """Back up a network over SSH, keep its history, map it and check it.

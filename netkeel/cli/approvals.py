@@ -12,7 +12,7 @@ from netkeel.cli.unlock import unlocked_store
 
 approval = typer.Typer(name="approval", help="Have a second person approve each push and rollback.")
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="As `approval list` shows it.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="From `netkeel approval list`.")]
 
 
 @approval.command()

@@ -10,7 +10,7 @@ from netkeel.cli.models import AllowRemote, Name, Seconds, Url
 from netkeel.cli.options import Json
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.scope import is_files, surveyed
+from netkeel.cli.scope import means_files, surveyed
 from netkeel.cli.times import Zone
 from netkeel.cli.unlock import unlocked_store
 from netmodel.secret import Secret
@@ -53,7 +53,7 @@ def explain(
     from netkeel.usecases.insights.explaining import explain, explain_in_files
 
     more, given = more or [], _given(url, name, allow_remote, seconds)
-    if is_files(more) or any("/" in word and "=" not in word for word in more):
+    if means_files(more):
         with surveyed(more) as survey:
             answer = explain_in_files(survey, Path(more[0]), subject, given)
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from netkeel.cli.options import Json
+from netkeel.cli.options import Json, output_option
 from netkeel.cli.output import finish, present
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.times import Before, Since, Zone
@@ -33,7 +33,7 @@ def verify(
 
 def audit(
     subject: Annotated[str | None, typer.Argument(help="Only entries about this device or other record.")] = None,
-    last: Annotated[int, typer.Option(min=1, max=10**9, help="How many entries.")] = 50,
+    last: Annotated[int, typer.Option("--limit", "--last", min=1, max=10**9, help="How many of the latest.")] = 50,
     as_json: Json = False,
     actor: Annotated[str | None, typer.Option(help="Only what this person or token did.")] = None,
     action: Annotated[str | None, typer.Option(help="Such as login, reveal, push or refused.")] = None,
@@ -42,7 +42,7 @@ def audit(
     before: Before = None,
     zone: Zone = None,
     head: Annotated[bool, typer.Option("--head", help="Print the log's head, to keep for `verify --head`.")] = False,
-    export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the whole log as JSON lines.")] = None,
+    export: Annotated[Path | None, output_option("Write the whole log as JSON lines.")] = None,
 ) -> None:
     """Search the audit log, export it, or print its head."""
     from netkeel.reports.history import audit_table

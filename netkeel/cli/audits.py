@@ -134,7 +134,9 @@ def list_exceptions(as_json: Json = False) -> None:
 
 @exception.command("remove")
 def remove_exception(
-    name: Annotated[str, typer.Argument(metavar="ID", callback=one_line)], reason: Reason = None, as_json: Json = False
+    name: Annotated[str, typer.Argument(metavar="ID", callback=one_line, help="From `netkeel exception list`.")],
+    reason: Reason = None,
+    as_json: Json = False,
 ) -> None:
     """Remove an exception. Kept runs still show it."""
     from netkeel.reports.text import plain

@@ -1,18 +1,16 @@
 """`backup`, `import`, `status` and `doctor`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from netkeel.cli.editing import DryRun
 from netkeel.cli.options import (
     DEFAULT_LIMITS,
     Concurrency,
     Device,
+    DryRun,
     Json,
     LoginRate,
     Platform,
@@ -21,14 +19,12 @@ from netkeel.cli.options import (
     Timeout,
     duration,
 )
-from netkeel.cli.output import console, finish, notify, present
+from netkeel.cli.output import finish, notify, notify_of_dry_run, present
 from netkeel.cli.panels import Commands, Panel
+from netkeel.cli.progress import backup_progress
 from netkeel.cli.unlock import unlocked_store
 from netmodel.access import Limits
 from netmodel.history import Outcome
-
-if TYPE_CHECKING:
-    from netkeel.usecases.back_up import Backup, Progress
 
 
 def backup(
@@ -69,7 +65,8 @@ def import_(
 
     with unlocked_store() as workspace:
         imported = import_configs(workspace, paths, platform, reason, dry_run=dry_run)
-    notify(*imported.notices, *(["This was a dry run: nothing was changed."] if dry_run else []))
+    notify(*imported.notices)
+    notify_of_dry_run(dry_run)
     present(as_json, imported.files, import_report(imported.files))
     finish(findings=any(file.outcome is Outcome.REJECTED for file in imported.files))
 
@@ -102,29 +99,6 @@ def doctor(device: Device, timeout: Timeout = 30.0, as_json: Json = False) -> No
         diagnosis = diagnose_device(workspace, device, timeout)
     present(as_json, diagnosis, diagnosis_report(diagnosis))
     finish(findings=diagnosis.failure)
-
-
-@contextmanager
-def backup_progress() -> Iterator["Progress"]:
-    """A bar in a terminal; elsewhere a line for each tenth of a long run."""
-    from rich import progress
-
-    errors = console(stderr=True)
-    columns = ("Backing up", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-    with progress.Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task("", total=None)
-
-        def advance(_backup: "Backup", total: int) -> None:
-            bar.update(task, total=total, advance=1)
-            done = int(bar.tasks[0].completed)
-            if not errors.is_terminal and done % max(total // 10, 20) == 0:
-                errors.print(f"{done} of {total} devices done")
-
-        try:
-            yield advance
-        except KeyboardInterrupt:
-            notify(f"Interrupted. What {int(bar.tasks[0].completed)} devices had answered is stored.")
-            raise
 
 
 COMMANDS: Commands = {Panel.BACK_UP: (backup, import_, status, doctor)}

@@ -17,10 +17,11 @@ CATALOGUE = {
         "tui": Entry("running", "Open the operator's console"),
         "migrate": Entry("migrate", "Move in from Oxidized, RANCID, NetBox, Ansible and others"),
         "lab": Entry("lab study", "Run switches to try netkeel on"),
+        "completion": Entry("completion", "Set up the Tab key for bash, zsh or fish"),
     },
     Panel.INVENTORY: {
         "device": Entry("devices", "Switches and routers, and how each is reached"),
-        "credential": Entry("access", "Logins and API tokens, sealed in the vault"),
+        "credential": Entry("access credentials", "Logins and API tokens, sealed in the vault"),
         "hostkey": Entry("access", "Pinned SSH host keys"),
         "discover": Entry("discover", "Find more switches by walking LLDP"),
         "site": Entry("records", "The places that devices are in"),

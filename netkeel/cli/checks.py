@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Platform
+from netkeel.cli.options import Feeds, Json, Platform
 from netkeel.cli.output import finish, notify, present, write_file
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.reporting import Delivery, Everything, Form, Output
@@ -31,22 +31,23 @@ def check(
     as_json: Json = False,
     against: Annotated[
         Path | None,
-        typer.Option(metavar="OTHER", help="Report only what differs from this folder: the network as it is."),
+        typer.Option(metavar="FOLDER", help="Report only what differs from this folder: the network as it is."),
     ] = None,
     single_failures: Annotated[
         bool, typer.Option("--single-failures", help="Also look for deadlock with any one link down.")
     ] = False,
     framework: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Report by this framework's controls. On the store, keeps a run.")
+        str | None, typer.Option(help="Report by this framework's controls. On the store, keeps a run.")
     ] = None,
     keep: Annotated[
         bool | None, typer.Option("--keep/--no-keep", help="Keep the run in the store.", show_default=False)
     ] = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the folder's or store's.")] = None,
-    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder.")] = None,
+    feeds: Feeds = None,
     rules: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Rules of your own.")] = None,
     fail_on: Annotated[
-        Severity | None, typer.Option(case_sensitive=False, help="Exit with 1 only for this severity or worse.")
+        Severity | None,
+        typer.Option(case_sensitive=False, metavar="SEVERITY", help="Exit with 1 only for this severity or worse."),
     ] = None,
     fail_on_unknown: Annotated[bool, typer.Option("--fail-on-unknown", help="Count unknowns as failures.")] = False,
     at: At = None,

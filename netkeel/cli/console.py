@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.backups import backup_progress
 from netkeel.cli.output import ExitCode, say, write_file
+from netkeel.cli.progress import backup_progress
 from netkeel.cli.unlock import unlocked_store
 from netmodel.errors import BadInput, NotSignedIn
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.editing import show_records
-from netkeel.cli.options import DEFAULT_LIMITS, Json, Reason, RequiredSelectors, Selectors, Timeout
+from netkeel.cli.options import DEFAULT_LIMITS, CaFile, Json, Reason, RequiredSelectors, Selectors, Timeout
 from netkeel.cli.output import finish, notify, present, show
 from netkeel.cli.unlock import ask_secret, read_secret, unlocked_store
 from netmodel.access import Credential, Limits
@@ -74,7 +74,7 @@ def refer(
     ] = None,
     username: Annotated[str, typer.Option(help="The user that logs in, instead of the secret's.")] = "",
     namespace: Annotated[str | None, typer.Option(help="The namespace that the mount is in.")] = None,
-    ca_file: Annotated[Path | None, typer.Option(help="Trust these certificates, instead of the system's.")] = None,
+    ca_file: CaFile = None,
     role_id: Annotated[str | None, typer.Option(help="Log in with this AppRole, instead of a token.")] = None,
     approle_mount: Annotated[str, typer.Option(help="Where AppRole is mounted, under auth/.")] = "approle",
     check: Annotated[bool, typer.Option(help="Read the secret now, and store nothing unless that works.")] = True,
@@ -183,7 +183,7 @@ def rotate(
         str | None,
         typer.Option(metavar="NAME", help="Finish anyway: devices that kept the old password get it by this name."),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Change the devices without asking.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Change the devices without asking.")] = False,
     concurrency: Annotated[int, typer.Option(min=1, max=100, help="Devices changed at once.")] = 8,
     timeout: Timeout = DEFAULT_LIMITS.timeout,
     reason: Reason = None,

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.backups import backup_progress
 from netkeel.cli.console import Light, in_terminal, open_demo
 from netkeel.cli.output import finish, say, show, write_file
 from netkeel.cli.panels import Commands, Panel
+from netkeel.cli.progress import backup_progress
 from netmodel.verdict import Pack
 
 if TYPE_CHECKING:

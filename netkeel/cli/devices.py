@@ -26,7 +26,9 @@ device = record_group(
 @device.command("add", help="Add a device, or bring back a retired one.")
 def write_device(
     context: typer.Context,
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="One name to add; any selectors to edit.")],
+    names: Annotated[
+        list[str], typer.Argument(metavar="NAME | SELECTOR...", help="One name to add; any selectors to edit.")
+    ],
     site: Annotated[str | None, typer.Option(help="Its site, which is added if it is new.")] = None,
     platform: Annotated[str | None, typer.Option(help="Such as eos, ios or frr.")] = None,
     role: Annotated[str | None, typer.Option(help="Such as leaf, spine or border.")] = None,

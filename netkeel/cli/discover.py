@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from netkeel.cli.options import DEFAULT_LIMITS, Concurrency, Json, LoginRate, Reason, Timeout
+from netkeel.cli.options import DEFAULT_LIMITS, Concurrency, Json, LoginRate, Reason, Timeout, output_option
 from netkeel.cli.output import finish, notify, present, write_file
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
@@ -18,7 +18,7 @@ def discover(
     max_devices: Annotated[int, typer.Option(min=1, help="Contact at most this many neighbours.")] = 500,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="The neighbours' SSH port, if not 22.")] = None,
     add: Annotated[bool, typer.Option("--add", help="Add the new devices to the inventory.")] = False,
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the new devices as CSV.")] = None,
+    output: Annotated[Path | None, output_option("Write the new devices as CSV.")] = None,
     concurrency: Concurrency = DEFAULT_LIMITS.concurrency,
     timeout: Timeout = DEFAULT_LIMITS.timeout,
     login_rate: LoginRate = None,

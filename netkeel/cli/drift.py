@@ -9,7 +9,7 @@ from netkeel.cli.groups import Group
 from netkeel.cli.options import Json, Reason, RequiredSelectors, Selectors, one_line
 from netkeel.cli.output import console, finish, notify, present, show_json
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.scope import Scope, gaps, is_files, surveyed
+from netkeel.cli.scope import Scope, gaps, means_files, surveyed
 from netkeel.cli.unlock import unlocked_store
 from netmodel.drift import DeviceDrift, DriftKind, DriftStatus
 from netmodel.errors import BadInput
@@ -36,13 +36,12 @@ def list_drift(
 ) -> None:
     """Show what differs from its baseline, its golden template, its startup config or its peers.
 
-    `netkeel drift accept` keeps a difference, and `netkeel drift reopen` takes that back.
     A folder is compared between peers.
     """
     from netkeel.reports import drift as report
     from netkeel.usecases.drift.find import USUAL_KINDS, find_drift
 
-    if in_files := is_files(scope or ()) or any("/" in word and "=" not in word for word in scope or ()):
+    if in_files := means_files(scope or ()):
         devices = _in_files(scope or (), kinds or ())
     else:
         with unlocked_store() as workspace:
@@ -133,7 +132,8 @@ def list_baselines(selectors: Selectors = None, as_json: Json = False) -> None:
     present(as_json, found, [table(("device", "version", "set", "by", "reason"), rows) if rows else if_none])
 
 
-@baseline.command("clear")
+@baseline.command("clear", hidden=True)
+@baseline.command("remove")
 def clear_baselines(selectors: RequiredSelectors, reason: Reason = None, as_json: Json = False) -> None:
     """Remove baselines. Their versions stay."""
     from netkeel.reports.text import count

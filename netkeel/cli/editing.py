@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Reason
-from netkeel.cli.output import notify, present, show, show_json
+from netkeel.cli.options import DryRun, Json, Reason
+from netkeel.cli.output import notify, notify_of_dry_run, present, show, show_json
 from netkeel.cli.unlock import unlocked_store
 from netmodel.records import RecordChange, RecordKind
 
 if TYPE_CHECKING:
     from netkeel.usecases.edit_inventory import ImportedRecords
-
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change.")]
 
 _ALSO_READ = {
     RecordKind.DEVICE: " Other tools' inventories are recognised too: see `netkeel migrate`.",
@@ -42,7 +40,8 @@ def show_changes(changes: Sequence[RecordChange], as_json: bool) -> None:
 
 def show_import(imported: "ImportedRecords", dry_run: bool, as_json: bool) -> None:
     show_changes(imported.changes, as_json)
-    notify(*imported.notices, *(["This was a dry run: nothing was changed."] if dry_run else []))
+    notify(*imported.notices)
+    notify_of_dry_run(dry_run)
 
 
 def show_records(records: Sequence[object], fields: str, as_json: bool, *, if_none: str) -> None:
@@ -73,7 +72,12 @@ def record_group(kind: RecordKind, description: str, columns: str) -> typer.Type
             imported = import_file(workspace, kind, file, dry_run=dry_run, reason=reason)
         show_import(imported, dry_run, as_json)
 
-    def rename(old: str, new: str, reason: Reason = None, as_json: Json = False) -> None:
+    def rename(
+        old: Annotated[str, typer.Argument(metavar=kind.upper())],
+        new: str,
+        reason: Reason = None,
+        as_json: Json = False,
+    ) -> None:
         from netkeel.usecases.edit_inventory import rename
 
         with unlocked_store() as workspace:

@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
-from netkeel.cli.history import Reveal
-from netkeel.cli.migrate_history import step_progress
-from netkeel.cli.options import Json, Reason, Selectors
+from netkeel.cli.options import Json, Reason, Reveal, Selectors, output_option
 from netkeel.cli.output import finish, notify, present, say, show_json, write_file
 from netkeel.cli.panels import Commands, Panel
+from netkeel.cli.progress import step_progress
 from netkeel.cli.unlock import unlocked_store
 from netmodel.errors import BadInput
 
@@ -39,8 +38,10 @@ def git(
 @export.command()
 def ansible(
     selectors: Selectors = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", "--list", help="As an inventory script gives it.")] = False,
+    output: Annotated[Path | None, output_option("Write it here, instead of printing it.")] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", "--list", help="As an inventory script gives it; --list means the same.")
+    ] = False,
 ) -> None:
     """Print a YAML inventory for Ansible, with groups by site, role and platform, and no logins."""
     from netkeel.reports.inventories import ansible_listing, ansible_yaml

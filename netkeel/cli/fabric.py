@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.options import Json, Platform, Reason
-from netkeel.cli.output import finish, notify, present, say, write_file
+from netkeel.cli.output import finish, notify, present, write_file
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.scope import Scope, gaps, opened, surveyed
 from netkeel.cli.unlock import unlocked_store
@@ -111,7 +111,7 @@ def fix(
 @fabric.command()
 def declare(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="A fabric.yaml, and mlnx_qos output named by host.")
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="A fabric.yaml, and mlnx_qos output named by host.")
     ] = None,
     example: Annotated[bool, typer.Option("--example", help="Print a fabric.yaml with every key.")] = False,
     reason: Reason = None,
@@ -153,13 +153,16 @@ def declared(
 
 
 @fabric.command()
-def withdraw(name: Annotated[str, typer.Argument(help="fabric.yaml, or a host.")], reason: Reason = None) -> None:
+def withdraw(
+    name: Annotated[str, typer.Argument(help="fabric.yaml, or a host.")], reason: Reason = None, as_json: Json = False
+) -> None:
     """Remove a declaration from the store."""
+    from netkeel.reports.text import plain
     from netkeel.usecases.lossless.declare import withdraw
 
     with unlocked_store() as workspace:
         withdraw(workspace, name, reason)
-    say(f"Withdrew {name}.")
+    present(as_json, {"name": name, "outcome": "removed"}, [plain(f"Withdrew {name}.")])
 
 
 def _chips_in(path: Path | None) -> "tuple[Chip, ...]":

@@ -42,7 +42,8 @@ def command_page(command: Any, context: Any) -> str:
     path, arguments, subcommands = context.command_path, arguments_of(command), subcommands_of(command)
     parent = context.parent.command if context.parent else None
     if getattr(parent, "default", None) == command.name:  # Its group has no page but this one.
-        path, subcommands = context.parent.command_path, subcommands_of(parent)
+        path = context.parent.command_path
+        subcommands = {name: one for name, one in subcommands_of(parent).items() if one is not command}
     words = [*["[OPTIONS]"] * bool(options_of(command)), *map(usage_of, arguments)]
     return _page(
         _usage(path, [*words, "COMMAND", "..."] if hasattr(command, "commands") else words),

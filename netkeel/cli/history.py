@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from netkeel.cli.options import Device, Json, Reason
+from netkeel.cli.options import Device, Json, Reason, Reveal
 from netkeel.cli.output import console, finish, notify, present, show_json
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.times import At, Since, Zone
 from netkeel.cli.unlock import unlocked_store
 
-Reveal = Annotated[bool, typer.Option("--reveal", help="Show secrets too. This is audited.")]
 _ATTEMPTS_LISTED = 100
 
 

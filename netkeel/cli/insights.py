@@ -8,7 +8,7 @@ import typer
 from netkeel.cli.options import Json
 from netkeel.cli.output import finish, present
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.scope import Scope, is_files, surveyed
+from netkeel.cli.scope import Scope, means_files, surveyed
 from netkeel.cli.times import Since, Zone
 from netkeel.cli.unlock import unlocked_store
 from netmodel.errors import BadInput
@@ -38,7 +38,7 @@ def insights(
     from netkeel.usecases.insights.habits import Habits
 
     scope, habits = scope or [], Habits.read(hours, site_zones, ticket)
-    if is_files(scope) or any("/" in word and "=" not in word for word in scope):
+    if means_files(scope):
         if since:
             raise BadInput("Files have no past: --since is for the store.", hint="Leave out --since, or the folder.")
         with surveyed(scope) as survey:

@@ -1,6 +1,5 @@
 """`changes`, `incident`, `blame`, `search`, `run` and `prune`."""
 
-import re
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from netkeel.cli.options import (
     Json,
     LoginRate,
     Reason,
+    Regex,
     RequiredSelectors,
     Selectors,
     Timeout,
@@ -19,13 +19,11 @@ from netkeel.cli.options import (
 )
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.times import Before, Since, Zone, parse_time, time_option
+from netkeel.cli.times import Before, Since, Zone, parse_age, time_option
 from netkeel.cli.unlock import unlocked_store
 from netmodel.access import Limits
-from netmodel.errors import BadInput
 
-Full = Annotated[bool, typer.Option("--full", help="Leave out no device and no line.")]
-Regex = Annotated[bool, typer.Option("--regex", "-E", help="Patterns are regular expressions.")]
+Full = Annotated[bool, typer.Option("--all", "--full", help="Leave out no device and no line.")]
 IgnoreCase = Annotated[bool, typer.Option("--ignore-case", "-i", help="Match either case.")]
 
 
@@ -51,9 +49,7 @@ def changes(
 def incident(
     at: Annotated[datetime, time_option("--at", "When the trouble began.")],
     between: Annotated[tuple[str, str], typer.Option(metavar="A B", help="Each a device, DEVICE:PORT or a site.")],
-    window: Annotated[
-        timedelta, typer.Option(parser=duration, metavar="DURATION", help="How far to look back.")
-    ] = "24h",  # type: ignore[assignment]
+    window: Annotated[timedelta, typer.Option(parser=duration, metavar="TIME", help="How far to look back.")] = "24h",  # type: ignore[assignment]
     proofs: Annotated[int, typer.Option(min=3, help="The most times that the whole fabric is checked.")] = 12,
     full: Full = False,
     zone: Zone = None,
@@ -129,20 +125,22 @@ def run(
     finish(findings=answers.failures)
 
 
-def _age(text: str) -> datetime:
-    if re.search(r"[0-9] ?m\b", text, re.IGNORECASE):
-        raise BadInput(f"{text} could mean minutes or months.", hint="Write 6mo for months, or 6min for minutes.")
-    return parse_time(text)
-
-
 def prune(
     selectors: Selectors = None,
     keep: Annotated[int | None, typer.Option(min=1, metavar="N", help="Keep each device's newest N versions.")] = None,
     older_than: Annotated[
         datetime | None,
-        typer.Option(parser=_age, metavar="AGE", help="Only versions replaced before then: 1y, 6mo, 90d or a date."),
+        typer.Option(
+            "--before",
+            "--older-than",
+            parser=parse_age,
+            metavar="WHEN",
+            help="Only versions replaced before then: 1y, 6mo, 90d or a date.",
+        ),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do it. This cannot be undone, and needs a selector.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Do it. This cannot be undone, and needs a selector.")
+    ] = False,
     reason: Reason = None,
     zone: Zone = None,
     as_json: Json = False,

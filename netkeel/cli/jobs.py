@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 job = typer.Typer(name="job", help="What `serve` has run, is running, and is to run.")
 
-Number = Annotated[int, typer.Argument(metavar="JOB", help="Its number.")]
+Number = Annotated[int, typer.Argument(metavar="ID", help="From `netkeel job list`.")]
 Framework = Annotated[str | None, typer.Option(help="For a check: only the rules that this framework cites.")]
 Report = Annotated[
     str | None, typer.Option(metavar="FRAMEWORK", help="Keep a run and write its report: alone, or after a backup.")
@@ -40,7 +40,7 @@ def run_job(
     output: Folder = None,
     forms: Forms = None,
     wait: Annotated[
-        bool, typer.Option("--wait", help="Until it ends, or the service does. Exit 1 unless done.")
+        bool, typer.Option("--wait", help="Until it ends, or the service does. Exits with 1 unless done.")
     ] = False,
     reason: Reason = None,
     as_json: Json = False,
@@ -65,7 +65,7 @@ def run_job(
 def list_jobs(
     state: Annotated[JobState | None, typer.Option(help="Only jobs in this state.")] = None,
     kind: Annotated[JobKind | None, typer.Option(help="Only jobs of this kind.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many.")] = 20,
+    limit: Annotated[int, typer.Option(min=1, help="How many of the latest.")] = 20,
     offset: Annotated[int, typer.Option(min=0, help="How many newer ones to skip.")] = 0,
     as_json: Json = False,
 ) -> None:
@@ -80,7 +80,7 @@ def list_jobs(
 
 @job.command("show")
 def show_job(number: Number, as_json: Json = False) -> None:
-    """Show one job. Exit 1 if it failed."""
+    """Show one job. Exits with 1 if it failed."""
     from netkeel.usecases.jobs import get_job
 
     with unlocked_store() as workspace:

@@ -67,8 +67,8 @@ def init(
     return say("Next: `netkeel credential add default --username USER`, then `netkeel device import FILE`.", "dim")
 
 
-@key.command()
-def status(as_json: Json = False) -> None:
+@key.command("show")
+def show_key(as_json: Json = False) -> None:
     """Show what opens the store, and whether a rotation is unfinished."""
     from netkeel.reports.text import field_list, plain
     from netkeel.usecases.keys.locks import key_status

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Reason, RequiredSelectors, Selectors, one_line
+from netkeel.cli.options import CaFile, Json, Reason, RequiredSelectors, Selectors, one_line
 from netkeel.cli.output import finish, notify, present, say
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
@@ -58,14 +58,16 @@ def import_(
 
 @feeds.command()
 def update(
-    only: Annotated[list[FeedKind] | None, typer.Option(help="Only this feed.")] = None,
+    only: Annotated[list[FeedKind] | None, typer.Option(metavar="FEED", help="Only this feed.")] = None,
     full: Annotated[bool, typer.Option("--full", help="All of NVD again, not only what changed.")] = False,
     nvd_url: Annotated[str, _url("NVD")] = _PUBLISHERS.nvd,
     kev_url: Annotated[str, _url("KEV")] = _PUBLISHERS.kev,
     cve_url: Annotated[str, _url("CVE")] = _PUBLISHERS.cve,
     eol_url: Annotated[str, _url("EOL")] = _PUBLISHERS.eol,
-    pause: Annotated[float | None, typer.Option(min=0, max=600, help="Seconds between requests to NVD.")] = None,
-    ca_file: Annotated[Path | None, typer.Option(help="The certificates to trust, in PEM.")] = None,
+    pause: Annotated[
+        float | None, typer.Option(min=0, max=600, metavar="SECONDS", help="Between requests to NVD.")
+    ] = None,
+    ca_file: CaFile = None,
     reason: Reason = None,
     as_json: Json = False,
 ) -> None:
@@ -143,33 +145,38 @@ def dismiss(
     selectors: RequiredSelectors,
     reason: Annotated[str, typer.Option(callback=one_line, help="Why it does not apply, such as a hotfix.")],
     until: Annotated[
-        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The last day on which it holds.")
+        datetime | None,
+        typer.Option(
+            "--expires", "--until", formats=["%Y-%m-%d"], metavar="DATE", help="The last day on which it holds."
+        ),
     ] = None,
+    as_json: Json = False,
 ) -> None:
     """Record that devices are not affected. That lapses when their version changes."""
-    from netkeel.reports.text import some
+    from netkeel.reports.text import plain, some
     from netkeel.usecases.lifecycle.vulnerabilities import dismiss
 
     with unlocked_store() as workspace:
         names = dismiss(workspace, name, selectors, reason, until.date() if until else None)
-    say(f"{name.upper()} is recorded as not affecting {some(names)}.")
+    message = f"{name.upper()} is recorded as not affecting {some(names)}."
+    present(as_json, {"cve": name.upper(), "devices": names, "outcome": "dismissed"}, [plain(message)])
 
 
 @cve.command()
-def reopen(name: Cve, selectors: RequiredSelectors, reason: Reason = None) -> None:
+def reopen(name: Cve, selectors: RequiredSelectors, reason: Reason = None, as_json: Json = False) -> None:
     """Take a dismissal back."""
-    from netkeel.reports.text import some
+    from netkeel.reports.text import plain, some
     from netkeel.usecases.lifecycle.vulnerabilities import reopen
 
     with unlocked_store() as workspace:
-        say(f"{name.upper()} counts again on {some(reopen(workspace, name, selectors, reason))}.")
+        names = reopen(workspace, name, selectors, reason)
+    message = f"{name.upper()} counts again on {some(names)}."
+    present(as_json, {"cve": name.upper(), "devices": names, "outcome": "reopened"}, [plain(message)])
 
 
 def eol(
     selectors: Selectors = None,
-    within: Annotated[
-        str, typer.Option(metavar="PERIOD", help="How far to look ahead: 90d, 18m (months), 2y.")
-    ] = "12m",
+    within: Annotated[str, typer.Option(metavar="TIME", help="How far to look ahead: 90d, 18m (months), 2y.")] = "12m",
     everything: Annotated[bool, typer.Option("--all", help="Include what stays supported.")] = False,
     as_json: Json = False,
 ) -> None:

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from netkeel.cli import migrate_history
-from netkeel.cli.editing import DryRun, show_import
-from netkeel.cli.options import Json, Reason
+from netkeel.cli.editing import show_import
+from netkeel.cli.options import CaFile, DryRun, Json, Reason
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import ask_secret, unlocked_store
 from netmodel.secret import Secret
@@ -42,7 +42,7 @@ def netbox(
     token_stdin: Annotated[
         bool, typer.Option("--token-stdin", help="Read the token from standard input, instead of NETBOX_TOKEN.")
     ] = False,
-    ca_file: Annotated[Path | None, typer.Option(help="Trust these certificates, instead of the system's.")] = None,
+    ca_file: CaFile = None,
     site: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this site.")] = None,
     role: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="Only this role.")] = None,
     status: Annotated[list[str] | None, typer.Option(metavar="SLUG", help="This status, instead of active.")] = None,

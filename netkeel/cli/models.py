@@ -17,11 +17,11 @@ model = typer.Typer(name="model", help="The local language model that `ask` and 
 _URL = "An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1."
 _NAME = "The model's name on that server."
 _REMOTE = "Let questions and redacted results go to another machine."
-_SECONDS = "The seconds allowed for one reply."
+_SECONDS = "The time allowed for one reply."
 Url = Annotated[str | None, typer.Option(envvar="NETKEEL_MODEL_URL", help=f"{_URL} Instead of the one that is set.")]
 Name = Annotated[str | None, typer.Option("--model", envvar="NETKEEL_MODEL", callback=one_line, help=_NAME)]
 AllowRemote = Annotated[bool, typer.Option("--allow-remote", envvar="NETKEEL_MODEL_ALLOW_REMOTE", help=_REMOTE)]
-Seconds = Annotated[int | None, typer.Option("--timeout", min=1, max=3600, help=_SECONDS)]
+Seconds = Annotated[int | None, typer.Option("--timeout", min=1, max=3600, metavar="SECONDS", help=_SECONDS)]
 
 
 @model.command("set")
@@ -59,7 +59,7 @@ def show_model(as_json: Json = False) -> None:
     present(as_json, setting, [field_list(asdict(setting)) if setting else if_none])
 
 
-@model.command("clear")
+@model.command("remove")
 def clear_model(reason: Reason = None, as_json: Json = False) -> None:
     """Forget the model and its key."""
     from netkeel.usecases.insights.models import clear_model

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Reason, Selectors, one_line
+from netkeel.cli.options import CaFile, Json, Reason, Selectors, one_line
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import read_secret, unlocked_store
@@ -38,10 +37,10 @@ def add_channel(
     security: Annotated[
         Security, typer.Option(help="For e-mail. `none` also allows an http:// URL.")
     ] = Security.STARTTLS,
-    ca_file: Annotated[Path | None, typer.Option(help="The certificates to trust, in PEM.")] = None,
+    ca_file: CaFile = None,
     digest_at: Annotated[str, typer.Option(metavar="HH:MM", help="When the daily digest is sent.")] = "08:00",
     timezone: Annotated[
-        str | None, typer.Option(metavar="ZONE", help="For the digest. This machine's by default.")
+        str | None, typer.Option("--tz", metavar="ZONE", help="For the digest. This machine's by default.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a channel of that name.")] = False,
     reason: Reason = None,
@@ -97,7 +96,7 @@ def list_channels(as_json: Json = False) -> None:
 
 @notice.command("test")
 def try_channel(name: Name, as_json: Json = False) -> None:
-    """Send a test notice now. Exit 1 if it cannot be sent."""
+    """Send a test notice now. Exits with 1 if it cannot be sent."""
     from netkeel.reports.text import plain
     from netkeel.usecases.notices.sending import send_test
 
@@ -122,10 +121,10 @@ def remove_channel(name: Name, reason: Reason = None, as_json: Json = False) -> 
 @notice.command("outbox")
 def show_outbox(
     everything: Annotated[bool, typer.Option("--all", help="Also those that were sent.")] = False,
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many, newest first.")] = 50,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many of the latest.")] = 50,
     as_json: Json = False,
 ) -> None:
-    """List the notices that have not been sent. Exit 1 if one has failed."""
+    """List the notices that have not been sent. Exits with 1 if one has failed."""
     from netkeel.reports.text import table
     from netkeel.usecases.notices.sending import list_outbox
 
@@ -156,7 +155,7 @@ def retry(
 
 @notice.command("send")
 def send(as_json: Json = False) -> None:
-    """Look for news and send what is due, as `serve` does: for cron. Exit 1 if something could not be sent."""
+    """Look for news and send what is due, as `serve` does: for cron. Exits with 1 if something could not be sent."""
     from netkeel.usecases.notices.watch import look
 
     with unlocked_store() as workspace:

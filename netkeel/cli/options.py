@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import timedelta
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -38,12 +39,21 @@ def spell_duration(seconds: int) -> str:
     return f"{seconds // _SECONDS[unit]}{unit}"
 
 
+def output_option(meaning: str) -> object:
+    return typer.Option("--output", "-o", metavar="FILE", help=meaning)
+
+
 _SELECTORS = "Device names, globs or key=value: leaf1 'ams-*' site=ams role=leaf."
 Selectors = Annotated[list[str] | None, typer.Argument(metavar="[SELECTOR]...", help=f"{_SELECTORS} None means all.")]
 RequiredSelectors = Annotated[list[str], typer.Argument(metavar="SELECTOR...", help=_SELECTORS)]
 Device = Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Reason = Annotated[str | None, typer.Option(callback=one_line, help="Why, for the audit log.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change.")]
+Reveal = Annotated[bool, typer.Option("--reveal", help="Show secrets too. This is audited.")]
+Regex = Annotated[bool, typer.Option("--regex", "-E", help="Patterns are regular expressions.")]
+CaFile = Annotated[Path | None, typer.Option(help="Trust these PEM certificates, instead of the system's.")]
+Feeds = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder.")]
 Retired = Annotated[bool, typer.Option("--retired", help="Include retired ones.")]
 Platform = Annotated[
     str | None, typer.Option(help="The platform of files whose device has none, instead of detecting it.")

@@ -71,6 +71,11 @@ def notify(*messages: str) -> None:
         say(message, "yellow", stderr=True)
 
 
+def notify_of_dry_run(dry_run: bool) -> None:
+    if dry_run:
+        notify("This was a dry run: nothing was changed.")
+
+
 def show_error(error: NetkeelError) -> None:
     from netkeel.reports.text import plain
 

@@ -32,7 +32,7 @@ def choices(parameter: Parameter) -> list[str]:
 
 
 def metavar(parameter: Parameter) -> str:
-    """The word that stands for its value, without brackets or dots where it is not given as a whole phrase."""
+    """The word that stands for its value."""
     if parameter.metavar:
         return parameter.metavar
     if isinstance(parameter, TyperArgument):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.fabric import fabric
-from netkeel.cli.options import Json, Platform
+from netkeel.cli.options import Feeds, Json, Platform
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.scope import gaps, opened
 from netmodel.errors import BadInput
@@ -71,7 +71,7 @@ def place(
     wan_oversubscription: Annotated[
         float, typer.Option(callback=_ratio, metavar="RATIO", help="NICs away from the main site, over the flow to it.")
     ] = 8,
-    feeds: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A feed file or folder.")] = None,
+    feeds: Feeds = None,
     platform: Platform = None,
     as_json: Json = False,
 ) -> None:
@@ -117,7 +117,7 @@ def fail(
 def risks(
     folder: Folder = None,
     sites: Sites = None,
-    top: Annotated[int, typer.Option(min=1, help="How many rows to show. JSON has them all.")] = 20,
+    top: Annotated[int, typer.Option("--limit", "--top", min=1, help="How many rows to show. JSON has them all.")] = 20,
     platform: Platform = None,
     as_json: Json = False,
 ) -> None:

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from netkeel.cli.editing import DryRun, show_changes, show_import
+from netkeel.cli.editing import show_changes, show_import
 from netkeel.cli.groups import Group, LazyCommands, build
-from netkeel.cli.options import Json, Platform, Reason
+from netkeel.cli.options import DryRun, Json, Platform, Reason
 from netkeel.cli.output import finish, notify, present
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.plant_records import kind_group

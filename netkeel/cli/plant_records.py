@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from netkeel.cli.editing import DryRun, show_changes, show_import, show_records
-from netkeel.cli.options import Json, Reason, Retired
+from netkeel.cli.editing import show_changes, show_import, show_records
+from netkeel.cli.options import DryRun, Json, Reason, Retired
 from netkeel.cli.output import show_json
 from netkeel.cli.unlock import unlocked_store
 from netmodel.plant_records import Holds, PlantField, PlantKind
@@ -77,7 +77,9 @@ def _writer(verb: str, kind: PlantKind, options: Sequence[PlantField]) -> Callab
 def _option(field: PlantField) -> Any:
     """As in `link add --length 83km`, the unit goes with the value."""
     name = field.name.rpartition("_")[0] if field.holds in _WITH_UNITS else field.name
-    flag = f"--{name.replace('_', '-')}"
+    flag, word = f"--{name.replace('_', '-')}", name.removesuffix("_per_s").rpartition("_")[2].upper()
     if field.holds in (Holds.NAMES, Holds.ENDS):
-        return Annotated[list[str] | None, typer.Option(flag, help=f"{field.help} Commas part several.")]
-    return Annotated[str | None, typer.Option(flag, help=field.help)]
+        return Annotated[
+            list[str] | None, typer.Option(flag, metavar=word, help=f"{field.help} Use commas for several.")
+        ]
+    return Annotated[str | None, typer.Option(flag, metavar=word, help=field.help)]

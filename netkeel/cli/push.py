@@ -75,7 +75,6 @@ def send(
     """Send a snippet, a template or lossless fixes to devices, once the result is checked on the fabric model.
 
     Shows the plan first. Without --yes it asks, or with no terminal sends nothing.
-    `netkeel push list`, `push show ID`, `push resume ID` and `push undo ID` work on earlier pushes.
     """
     from netkeel.usecases import pushing
 
@@ -146,7 +145,7 @@ def take_back(
 
 @push.command("list")
 def list_(
-    limit: Annotated[int, typer.Option(min=1, max=10**6, help="So many of the latest.")] = 20, as_json: Json = False
+    limit: Annotated[int, typer.Option(min=1, max=10**6, help="How many of the latest.")] = 20, as_json: Json = False
 ) -> None:
     """List the pushes, and how far each came."""
     from netkeel.reports.pushes import push_summary, push_table

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Reason
+from netkeel.cli.options import Json, Reason, Regex, output_option
 from netkeel.cli.output import finish, notify, present, say, show, show_json
 from netkeel.cli.panels import Commands, Panel
-from netkeel.cli.times import Since, Zone, time_option
+from netkeel.cli.times import Since, Zone, parse_age
 from netkeel.cli.unlock import unlocked_store
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 recording = typer.Typer(name="recording", help="Sessions recorded by `bastion` and `ssh`.")
-RecordingId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62)]
+RecordingId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62, help="From `netkeel recording list`.")]
 OfDevice = Annotated[str | None, typer.Option("--device", help="Only those on this device.")]
 OfUser = Annotated[str | None, typer.Option("--user", help="Only this user's.")]
 
@@ -83,7 +83,7 @@ def play(
 @recording.command()
 def export(
     number: RecordingId,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Else it is printed.")] = None,
+    output: Annotated[Path | None, output_option("Write it here, instead of printing it.")] = None,
     reason: Reason = None,
 ) -> None:
     """Write a recording as asciicast v2, which asciinema plays. The copy is not sealed."""
@@ -102,7 +102,7 @@ def export(
 @recording.command()
 def search(
     text: Annotated[str, typer.Argument(help="What a line or a command holds, in any case.")],
-    regex: Annotated[bool, typer.Option("--regex", help="The text is a regular expression.")] = False,
+    regex: Regex = False,
     device: OfDevice = None,
     user: OfUser = None,
     since: Since = None,
@@ -123,12 +123,16 @@ def search(
 
 @recording.command()
 def prune(
-    before: Annotated[datetime, time_option("--before", "Those that ended before this time, such as 2026-01-01.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Remove them. Without it, they are only counted.")] = False,
+    before: Annotated[
+        datetime,
+        typer.Option(parser=parse_age, metavar="WHEN", help="Those that ended before then: 1y, 6mo, 90d or a date."),
+    ],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove them. Without it, they are only counted.")] = False,
+    zone: Zone = None,
     reason: Reason = None,
     as_json: Json = False,
 ) -> None:
-    """Remove old recordings."""
+    """Remove old recordings. A dry run unless --yes."""
     from netkeel.reports.text import count
     from netkeel.usecases.sessions.recordings import prune_recordings
 

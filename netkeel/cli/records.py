@@ -11,6 +11,7 @@ from netkeel.cli.unlock import unlocked_store
 from netmodel.records import RecordKind
 
 SITE, PORT, LINK, MODULE = RecordKind.SITE, RecordKind.PORT, RecordKind.LINK, RecordKind.MODULE
+Site = Annotated[str, typer.Argument(metavar="SITE")]
 Speed = Annotated[str | None, typer.Option(help="In Gb/s, or with a unit: 400G, 1.6T.")]
 Description = Annotated[str | None, typer.Option(help="Free text.")]
 
@@ -30,7 +31,7 @@ module = record_group(
 @site.command("add", help="Add a site, or bring back a retired one.")
 def write_site(
     context: typer.Context,
-    name: str,
+    name: Site,
     description: Description = None,
     owner: Annotated[str | None, typer.Option(help="The person or team that answers for it.")] = None,
     reason: Reason = None,
@@ -40,7 +41,7 @@ def write_site(
 
 
 @site.command("retire")
-def retire_site(name: str, reason: Reason = None, as_json: Json = False) -> None:
+def retire_site(name: Site, reason: Reason = None, as_json: Json = False) -> None:
     """Retire a site that has no devices in service."""
     write_record("retire", SITE, given(name=name), reason, as_json)
 

@@ -63,7 +63,7 @@ class Delivery:
             except OSError as error:
                 refusal = _unwritable(self.output, error.strerror)
                 if report.provenance and (run := report.provenance.run):
-                    refusal.state = f"The run is kept: `netkeel runs report {run}` gives its report."
+                    refusal.state = f"The run is kept: `netkeel runs show {run}` gives its report."
                 raise refusal from None
             say(f"Wrote {self.output}.", stderr=True)
         if self.as_json:

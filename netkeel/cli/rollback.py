@@ -26,7 +26,8 @@ ConfirmWithin = Annotated[
     typer.Option(parser=duration, metavar="TIME", help="When the device reverts by itself, from 10s to 1h."),
 ]
 Accept = Annotated[
-    list[Risk] | None, typer.Option(help="Consent to a change that has no timer, or no replace. --yes does not.")
+    list[Risk] | None,
+    typer.Option(metavar="RISK", help="Consent to a change that has no timer, or no replace. --yes does not."),
 ]
 KeepDifferent = Annotated[
     bool, typer.Option("--keep-different", help="Keep the change even if the device reads back otherwise than planned.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netkeel.cli.options import Json, Reason
-from netkeel.cli.output import finish, present, say
+from netkeel.cli.output import finish, present
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
 from netmodel.errors import BadInput, NotFound
@@ -43,7 +43,8 @@ def list_(
         present(as_json, chosen, [rules_report(chosen)])
 
 
-@rules.command()
+@rules.command("explain", hidden=True)
+@rules.command("show")
 def explain(rule: Annotated[str, typer.Argument(help="A rule's id.")], as_json: Json = False) -> None:
     """Say what a rule requires, why, how to meet it, and which controls cite it."""
     from netkeel.reports.rules import rule_report
@@ -52,7 +53,9 @@ def explain(rule: Annotated[str, typer.Argument(help="A rule's id.")], as_json: 
     known |= {} if rule.lower() in known else {one["id"]: one for one in _own()}
     if not (found := known.get(rule.lower())):
         close = get_close_matches(rule.lower(), known, n=1)
-        raise NotFound(f"There is no rule {rule}.", hint=f"Did you mean {close[0]}?" if close else "See `rules list`.")
+        raise NotFound(
+            f"There is no rule {rule}.", hint=f"Did you mean {close[0]}?" if close else "See `netkeel rules list`."
+        )
     present(as_json, found, rule_report(found))
 
 
@@ -87,8 +90,10 @@ def add(
     files: Files = None,
     example: Annotated[bool, typer.Option("--example", help="Print a file to start from.")] = False,
     reason: Reason = None,
+    as_json: Json = False,
 ) -> None:
     """Keep files of your own rules in the store, so that every check runs them. Their examples must hold."""
+    from netkeel.reports.text import plain
     from netkeel.usecases.own_rules.examples import refuse_wrong_examples
     from netkeel.usecases.own_rules.library import EXAMPLE, add_rules, load_rules
 
@@ -99,20 +104,24 @@ def add(
         raise BadInput("No file of rules is named.", hint="`netkeel rules add --example` prints one to start from.")
     refuse_wrong_examples(filed)
     with unlocked_store() as workspace:
-        for name, effect in add_rules(workspace, files or (), reason).items():
-            say(f"{name}: {effect}")
+        effects = add_rules(workspace, files or (), reason).items()
+    rows = [{"name": name, "outcome": effect} for name, effect in effects]
+    present(as_json, rows, [plain(f"{name}: {effect}") for name, effect in effects])
 
 
 @rules.command()
 def remove(
-    name: Annotated[str, typer.Argument(help="The name of a file that was added.")], reason: Reason = None
+    name: Annotated[str, typer.Argument(help="The name of a file that was added.")],
+    reason: Reason = None,
+    as_json: Json = False,
 ) -> None:
     """Take a file of rules out of the store."""
+    from netkeel.reports.text import plain
     from netkeel.usecases.own_rules.library import remove_rules
 
     with unlocked_store() as workspace:
         remove_rules(workspace, name, reason)
-    say(f"Removed {name}.")
+    present(as_json, {"name": name, "outcome": "removed"}, [plain(f"Removed {name}.")])
 
 
 def _built_in() -> "list[Document]":
@@ -130,8 +139,8 @@ def _own() -> "list[Document]":
 
 
 def _in_store() -> "list[Filed]":
+    from netkeel.usecases.location import StoreLocation
     from netkeel.usecases.own_rules.library import load_rules
-    from netkeel.usecases.workspace import StoreLocation
 
     if not StoreLocation.from_environment().database.exists():
         return []

@@ -16,7 +16,7 @@ from netmodel.errors import StoreUnavailable
 runs = typer.Typer(name="runs", help="Checks that were kept, by `check --framework` or `check --keep`.")
 bundle = typer.Typer(name="bundle", help="Evidence bundles, which `check --format bundle` writes.")
 
-RunId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62)]
+RunId = Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62, help="From `netkeel runs list`.")]
 _MEANINGS = {
     "verified": "Every file is as it was signed, by the key that you trust.",
     "altered": "The bundle is not as it was signed.",
@@ -38,11 +38,12 @@ def list_runs(
     present(as_json, found, [runs_table(found) if found else "There are none yet. Run `netkeel check --keep`."])
 
 
-@runs.command()
+@runs.command("report", hidden=True)
+@runs.command("show")
 def report(
     run: RunId, output: Output = None, form: Form = None, everything: Everything = False, as_json: Json = False
 ) -> None:
-    """Give a run's report again, as it was then."""
+    """Show a run's report again, as it was then."""
     from netkeel.usecases.audits.runs import read_run
 
     delivery = Delivery.asked(form, output, as_json, everything)

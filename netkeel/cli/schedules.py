@@ -33,7 +33,7 @@ def add_schedule(
     ] = None,
     timezone: Annotated[
         str | None,
-        typer.Option(metavar="ZONE", help="For --cron, as in Asia/Tokyo. This machine's by default."),
+        typer.Option("--tz", metavar="ZONE", help="For --cron, as in Asia/Tokyo. This machine's by default."),
     ] = None,
     kind: Annotated[JobKind, typer.Option(help="What to run.")] = JobKind.BACKUP,
     framework: Framework = None,

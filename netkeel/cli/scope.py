@@ -29,6 +29,15 @@ def is_files(scope: Sequence[str]) -> bool:
     return len(scope) == 1 and Path(scope[0]).exists()
 
 
+def means_files(scope: Sequence[str]) -> bool:
+    """Also where the path is mistyped, which `opened` then says."""
+    return is_files(scope) or bool(_paths(scope))
+
+
+def _paths(scope: Sequence[str]) -> list[str]:
+    return [word for word in scope if "/" in word and "=" not in word]
+
+
 @contextmanager
 def surveyed(scope: Sequence[str], platform: str | None = None, at: datetime | None = None) -> Iterator["Survey"]:
     with opened(scope, platform, at) as (survey, _):
@@ -47,7 +56,7 @@ def opened(
 
         yield survey_folder(Path(scope[0]), platform, plan_suffices=plan_suffices), None
         return
-    if paths := [word for word in scope if "/" in word and "=" not in word]:
+    if paths := _paths(scope):
         if Path(paths[0]).exists():
             raise BadInput("Only one folder can be read at a time.", hint="Give the folder that holds them all.")
         raise BadInput(f"{paths[0]} does not exist.", hint="Check the path.")

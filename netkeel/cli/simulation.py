@@ -26,8 +26,13 @@ def simulate(
     fail: Annotated[
         str | None, typer.Option(metavar="SWITCH:PORT", help="Fail this link, in place of an incast.")
     ] = None,
-    reroute: Annotated[float, typer.Option(min=0, max=1e6, metavar="US", help="Until routing avoids it.")] = 100,
-    duration: Annotated[float | None, typer.Option(min=0.05, max=1e4, metavar="MS", help="Ten round trips.")] = None,
+    reroute: Annotated[
+        float, typer.Option(min=0, max=1e6, metavar="MICROSECONDS", help="Until routing avoids it.")
+    ] = 100,
+    duration: Annotated[
+        float | None,
+        typer.Option(min=0.05, max=1e4, metavar="MILLISECONDS", help="How long to run; ten round trips by default."),
+    ] = None,
     dcqcn: Annotated[bool, typer.Option(help="Whether senders slow down for ECN marks.")] = True,
     increase: Annotated[float, typer.Option(min=0, max=1e6, metavar="MBPS", help="DCQCN's additive step.")] = 40,
     output: Annotated[
@@ -60,7 +65,9 @@ def collective(
     size: Annotated[str, typer.Option(help="What each GPU reduces, such as 256MB or 10GB.")] = "1GB",
     workload: Annotated[str | None, typer.Option(help="Use this workload's servers.")] = None,
     gpus: Annotated[list[str] | None, typer.Option(metavar="SITE=N", help="Use so many there.")] = None,
-    overhead: Annotated[float, typer.Option(min=0, max=1e6, metavar="US", help="The cost of each transfer.")] = 3,
+    overhead: Annotated[
+        float, typer.Option(min=0, max=1e6, metavar="MICROSECONDS", help="The cost of each transfer.")
+    ] = 3,
     as_json: Json = False,
 ) -> None:
     """Estimate ring, tree and hierarchical AllReduce, and name the link that governs each."""

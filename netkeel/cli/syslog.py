@@ -1,11 +1,10 @@
 """`syslog`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from netkeel.cli.options import Json, Reason
+from netkeel.cli.options import CaFile, Json, Reason
 from netkeel.cli.output import present
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
@@ -17,7 +16,7 @@ syslog = typer.Typer(name="syslog", help="Send the audit log to a syslog server.
 @syslog.command("set")
 def set_(
     url: Annotated[str, typer.Argument(metavar="URL", help="tls://HOST:6514, tcp://HOST:514 or udp://HOST:514.")],
-    ca_file: Annotated[Path | None, typer.Option(help="Trust this CA for TLS, in place of the system's.")] = None,
+    ca_file: CaFile = None,
     reason: Reason = None,
     as_json: Json = False,
 ) -> None:

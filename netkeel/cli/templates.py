@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from netkeel.cli.history import Reveal
-from netkeel.cli.options import Device, Json, Reason
+from netkeel.cli.options import Device, Json, Reason, Reveal
 from netkeel.cli.output import notify, present, show_json
 from netkeel.cli.panels import Commands, Panel
 from netkeel.cli.unlock import unlocked_store
@@ -94,7 +93,8 @@ def set_variables(path: File, reason: Reason = None, as_json: Json = False) -> N
     notify(*(f"No device has {one.scope} yet. Is it spelt right?" for one in done if not one.in_use))
 
 
-@variables.command("show")
+@variables.command("show", hidden=True)
+@variables.command("list")
 def show_variables(
     device: Annotated[str | None, typer.Argument(metavar="[DEVICE]", help="Only those that this one gets.")] = None,
     reveal: Reveal = False,

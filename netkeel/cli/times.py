@@ -47,6 +47,13 @@ def parse_time(text: str, now: datetime | None = None) -> datetime:
     return found.astimezone(UTC)
 
 
+def parse_age(text: str) -> datetime:
+    """For what is about to be removed, where taking months for minutes would cost history."""
+    if re.search(r"[0-9] ?m\b", text, re.IGNORECASE):
+        raise BadInput(f"{text} could mean minutes or months.", hint="Write 6mo for months, or 6min for minutes.")
+    return parse_time(text)
+
+
 def _ago(words: str, now: datetime) -> datetime | None:
     span = words.removesuffix("ago")
     amounts = _AMOUNT.findall(span) if _AGO.fullmatch(span) else []
@@ -128,7 +135,7 @@ def _use_zone(context: typer.Context, name: str | None) -> str | None:
 
 
 def time_option(name: str, meaning: str) -> object:
-    return typer.Option(name, parser=parse_time, metavar="TIME", help=meaning)
+    return typer.Option(name, parser=parse_time, metavar="WHEN", help=meaning)
 
 
 _EXAMPLES = "'2026-12-24 14:30', 14:30, 'yesterday 14:30' or 2h."

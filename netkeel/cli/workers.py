@@ -101,6 +101,7 @@ def list_workers(as_json: Json = False) -> None:
     finish(findings=any(one.state in (WorkerState.DOWN, WorkerState.UNKNOWN) for one in workers))
 
 
+@worker.command("remove", hidden=True)
 @worker.command("revoke")
 def revoke_worker(site: SiteName, reason: Reason = None, as_json: Json = False) -> None:
     """Give a site's worker no more work. The hub then contacts the site's devices itself."""

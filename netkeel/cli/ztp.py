@@ -140,7 +140,7 @@ def reopen(device: Device, open_for: OpenFor = "24h", reason: Reason = None, as_
 
 @ztp.command()
 def dhcp(
-    server: DhcpServer,
+    server: Annotated[DhcpServer, typer.Argument(help="Whose settings to print.")],
     url: Annotated[str, typer.Option(help="Where devices reach `ztp serve`: http://192.0.2.1:8421.")],
     selectors: Selectors = None,
     interface: Annotated[str | None, typer.Option(help="With --subnet and --pool: a whole server's settings.")] = None,
@@ -169,8 +169,10 @@ def dhcp(
 @ztp.command()
 def serve(
     listen: Annotated[str, typer.Option(metavar="HOST:PORT", help="Where devices are answered.")] = "127.0.0.1:8421",
-    cert: Annotated[Path | None, typer.Option(help="A PEM certificate, to serve HTTPS.")] = None,
-    key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
+    cert: Annotated[
+        Path | None, typer.Option("--tls-cert", "--cert", help="A PEM certificate, to serve HTTPS.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option("--tls-key", "--key", help="The certificate's private key.")] = None,
     url: Annotated[str | None, typer.Option(help="How devices reach this server, if by a name or through NAT.")] = None,
     allow: Annotated[list[str] | None, typer.Option(metavar="NETWORK", help="Answer only these networks.")] = None,
     verify_after: Annotated[str, typer.Option(metavar="TIME", help="From a fetch to the first check.")] = "1m",

@@ -82,7 +82,7 @@ def _names(names: Sequence[str], full: bool) -> str:
 
 
 def _left_out(number: int, noun: str) -> list[Text]:
-    return [plain(f"... and {count(number, f'more {noun}')}; --full shows all.", "dim")] if number > 0 else []
+    return [plain(f"... and {count(number, f'more {noun}')}; --all shows all.", "dim")] if number > 0 else []
 
 
 def blame_report(blamed: "Blame") -> Iterator[RenderableType]:

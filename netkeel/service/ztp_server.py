@@ -70,7 +70,7 @@ def run_ztp(workspace: Workspace, settings: Settings) -> None:
         if ip_address(host).is_loopback:
             log.warning("Devices cannot reach this address. Give --listen the one on their management network.")
         elif not settings.cert:
-            log.warning("Without --cert, configs and their secrets cross the network in the clear.")
+            log.warning("Without --tls-cert, configs and their secrets cross the network in the clear.")
         tick = min(settings.every.total_seconds(), _LONGEST_TICK)
         with _repeating(verify, tick, stop), _repeating(audit_unread, _SUMMARY_SECONDS, stop):
             server.run([listener])
@@ -118,7 +118,7 @@ def _key_pin(cert: Path | None, key: Path | None) -> str | None:
     if cert is None and key is None:
         return None
     if cert is None or key is None:
-        raise BadInput("--cert and --key go together.")
+        raise BadInput("--tls-cert and --tls-key go together.")
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")
         public = x509.load_pem_x509_certificate(cert.read_bytes()).public_key()

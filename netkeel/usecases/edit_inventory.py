@@ -14,7 +14,7 @@ from collectors.inventory import Record, read_fields, read_records, refuse_rows
 from fabric_model import resolve_port
 from netkeel.usecases import cables
 from netkeel.usecases.rights import needs
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import required, select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
 from netmodel.people import Right
@@ -65,7 +65,7 @@ def edit_devices(
     _refuse_empty_edit(RecordKind.DEVICE, [*typed, *add_tags, *remove_tags])
     changes = []
     with workspace.write(reason) as store:
-        for asset in select_assets(store, _required(selectors)):
+        for asset in select_assets(store, required(selectors)):
             tags = " ".join([*asset.tags, *add_tags])
             values = dict(read_fields(RecordKind.DEVICE, {**typed, "name": asset.name, "tags": tags}))
             values["tags"] = [tag for tag in values["tags"] if tag not in map(str.lower, remove_tags)]
@@ -97,7 +97,7 @@ def retire_record(workspace: Workspace, kind: RecordKind, key: Typed, reason: st
 @needs(Right.ADMINISTER)
 def retire_devices(workspace: Workspace, selectors: Sequence[str], reason: str | None = None) -> list[RecordChange]:
     with workspace.write(reason) as store:
-        assets = select_assets(store, _required(selectors))
+        assets = select_assets(store, required(selectors))
         return [set_retired(store, RecordKind.DEVICE, {"name": asset.name}, retired=True) for asset in assets]
 
 
@@ -169,9 +169,3 @@ def _refuse_site_in_use(store: Snapshot, name: str) -> None:
 def _refuse_empty_edit(kind: RecordKind, changes: Collection[str]) -> None:
     if not changes:
         raise BadInput("Nothing to change was given.", hint=f"`netkeel {kind} edit --help` lists the options.")
-
-
-def _required(selectors: Sequence[str]) -> Sequence[str]:
-    if not selectors:
-        raise BadInput("A change needs a selector.", hint="Name the devices, or give '*' for all of them.")
-    return selectors

@@ -83,7 +83,7 @@ def _with_vetted_times(schedule: Schedule) -> Schedule:
         raise BadInput("A schedule needs either an interval or a cron line.", hint="Give one of --every and --cron.")
     if schedule.cron is None:
         if schedule.timezone:
-            raise BadInput("An interval is the same in every time zone.", hint="Give --timezone only with --cron.")
+            raise BadInput("An interval is the same in every time zone.", hint="Give --tz only with --cron.")
         return schedule
     timezone = zone_named(schedule.timezone).key if schedule.timezone else local_zone()
     next_match(schedule.cron, timezone, datetime.now(UTC))

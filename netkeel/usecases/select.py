@@ -50,6 +50,18 @@ def select_assets(store: "Snapshot", selectors: Sequence[str], *, retired: bool 
     return chosen
 
 
+def required(selectors: Sequence[str], state: str | None = None) -> Sequence[str]:
+    """For what changes or contacts devices, where no selector must not mean all. `state` says what was not done."""
+    if not selectors:
+        raise no_selector(state)
+    return selectors
+
+
+def no_selector(state: str | None = None) -> BadInput:
+    hint = "Name the devices, as in leaf1, 'ams-*' or role=leaf. '*' means all of them."
+    return BadInput("The selector is empty.", state=state, hint=hint)
+
+
 def is_selected(asset: Asset, selectors: Iterable[str]) -> bool:
     """The same rules, with no store to say whether a selector is misspelt."""
     patterns: dict[str, list[str]] = defaultdict(list)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from cmdb.database import Database
 from cmdb.snapshot import Snapshot, Transaction
+from netkeel.usecases.location import StoreLocation as StoreLocation
+from netkeel.usecases.location import user_folder
 from netmodel.credentials import VaultEntry
 from netmodel.errors import BadInput, Damaged, Locked, StoreUnavailable
 from netmodel.people import KEY_HOLDER, Badge, Grant
@@ -20,42 +22,9 @@ from vault.data_key import DataKey
 from vault.keyring import Keyring, create_keyring, open_keyring
 from vault.locks import RecoveryKey
 
-_LONGEST_PASSPHRASE = 4096
-
 
 def _cannot_ask() -> Secret:
     raise Locked("This store needs its passphrase.", hint="Set NETKEEL_PASSPHRASE, or run this in a terminal.")
-
-
-@dataclass(frozen=True, slots=True)
-class StoreLocation:
-    home: Path
-    passphrase: Secret | None = None
-    key_file: Path | None = None
-
-    @classmethod
-    def from_environment(cls) -> "StoreLocation":
-        passphrase, key_file = os.environ.get("NETKEEL_PASSPHRASE"), os.environ.get("NETKEEL_KEY_FILE")
-        home = os.environ.get("NETKEEL_HOME") or _user_folder("XDG_DATA_HOME", ".local/share")
-        if not (passphrase or key_file) and (folder := os.environ.get("CREDENTIALS_DIRECTORY")):
-            return cls(Path(home).expanduser().absolute(), *_from_systemd(Path(folder)))
-        return cls(
-            Path(home).expanduser().absolute(),
-            Secret(passphrase) if passphrase else None,
-            Path(key_file).expanduser() if key_file else None,
-        )
-
-    @property
-    def database(self) -> Path:
-        return self.home / "cmdb.sqlite"
-
-    @property
-    def keyring(self) -> Path:
-        return self.home / "vault" / "keyring.json"
-
-    @property
-    def credentials(self) -> Path:
-        return self.home / "vault" / "credentials"
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,20 +119,6 @@ def lock_for(location: StoreLocation) -> Secret | Path:
     return location.passphrase or _key_file_for(location)
 
 
-def _from_systemd(folder: Path) -> tuple[Secret | None, Path | None]:
-    """What a unit's `LoadCredential=` or `LoadCredentialEncrypted=` put there."""
-    passphrase, key_file = folder / "netkeel-passphrase", folder / "netkeel-key"
-    if not passphrase.exists():
-        return None, key_file if key_file.exists() else None
-    if key_file.exists():
-        raise Locked(f"{folder} has both {passphrase.name} and {key_file.name}.", hint="Load only the store's own.")
-    with passphrase.open("rb") as file:
-        text = file.read(_LONGEST_PASSPHRASE + 1).decode("utf-8-sig", errors="surrogateescape").rstrip("\r\n")
-    if not 0 < len(text) < _LONGEST_PASSPHRASE:
-        raise Locked(f"{passphrase} is empty, or too long.", hint="Put the passphrase in it, on one line.")
-    return Secret(text), None
-
-
 def _has_lost_its_database(location: StoreLocation) -> bool:
     if not os.access(location.keyring, os.F_OK):
         return False
@@ -171,7 +126,7 @@ def _has_lost_its_database(location: StoreLocation) -> bool:
 
 
 def _key_file_for(location: StoreLocation) -> Path:
-    key_file = location.key_file or _user_folder("XDG_CONFIG_HOME", ".config") / "keys" / f"{uuid.uuid4().hex[:12]}.key"
+    key_file = location.key_file or user_folder("XDG_CONFIG_HOME", ".config") / "keys" / f"{uuid.uuid4().hex[:12]}.key"
     if key_file.resolve().is_relative_to(location.home.resolve()):
         message = f"The key file {key_file} would be inside the store, so a copy of the store would hold its own key."
         raise BadInput(message, hint="Give --key-file a path outside it.")
@@ -189,10 +144,6 @@ def make_private_home(home: Path) -> None:
 
 def _is_private(folder: Path) -> bool:
     return not folder.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
-
-
-def _user_folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default) / "netkeel"
 
 
 def _local_user() -> str:

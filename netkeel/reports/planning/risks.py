@@ -23,7 +23,7 @@ def risks_report(found: Risks, top: int) -> Iterator[RenderableType]:
     title = "Failures that only take capacity" if found.complete else "Failures that take capacity"
     yield from section(title, ("failure", "between sites"), others)
     if found.risks[top:]:
-        yield f"...and {len(found.risks) - top:,} more; see --top."
+        yield f"...and {len(found.risks) - top:,} more; see --limit."
     yield from unknowns(found.unknowns)
 
 

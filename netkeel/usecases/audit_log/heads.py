@@ -67,7 +67,7 @@ def read_head(given: str) -> Head:
         text = _ends_of(Path(given))
     if found := _HEAD.findall(text):
         return Head(int(found[-1][0]), found[-1][1].lower())
-    hint = "Give what `netkeel audit --head` printed, or a file that `netkeel audit --export` wrote."
+    hint = "Give what `netkeel audit --head` printed, or a file that `netkeel audit --output` wrote."
     raise BadInput(f"{given[:200]} is neither a head nor a file that holds one.", hint=hint)
 
 

@@ -10,7 +10,7 @@ from cmdb.documents import list_documents, put_document, remove_document
 from cmdb.snapshot import Snapshot
 from netkeel.usecases.audits.policy import policy_in_store, rule_ids, tied, waiver_faults
 from netkeel.usecases.rights import needs
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import required, select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.audit import Waiver
 from netmodel.errors import BadInput, NotFound
@@ -26,8 +26,7 @@ def add_waiver(workspace: Workspace, asked: Waiver) -> Waiver:
         raise BadInput(f"The exception was not added: {fault}.", hint="`netkeel rules list` shows the rules.")
     if asked.approver.casefold().split() == asked.requester.casefold().split():
         raise BadInput(f"{asked.requester} cannot approve their own request.", hint="Name someone else as --approver.")
-    if not asked.selectors:
-        raise BadInput("An exception must say which devices it is for.", hint="Give a selector; '*' is all of them.")
+    required(asked.selectors)
     with workspace.write(asked.reason) as store:
         if not asked.holds_on(store.time.date()):
             raise BadInput(f"{asked.expires} is in the past.", hint="Give the last day on which the exception holds.")

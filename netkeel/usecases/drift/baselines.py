@@ -11,7 +11,7 @@ from cmdb.snapshot import Snapshot, Transaction
 from cmdb.versions import read_version
 from netkeel.usecases.drift.freshness import doubt_of
 from netkeel.usecases.rights import needs
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import required, select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.drift import Baseline
@@ -64,9 +64,7 @@ def clear_baselines(workspace: Workspace, selectors: Sequence[str], reason: str 
 
 
 def to_change(store: Snapshot, selectors: Sequence[str]) -> list[Asset]:
-    if not selectors:
-        raise BadInput("No device is selected.", hint="Name some, or write '*' for all.")
-    return select_assets(store, selectors)
+    return select_assets(store, required(selectors))
 
 
 def _numbered(store: Snapshot, word: str) -> tuple[str, int] | None:

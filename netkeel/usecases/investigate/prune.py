@@ -11,6 +11,7 @@ from cmdb.timeline import read_timeline
 from netkeel.usecases.investigate.devices import select_some
 from netkeel.usecases.last_good import last_good
 from netkeel.usecases.rights import needs
+from netkeel.usecases.select import required
 from netkeel.usecases.workspace import StoreLocation, Workspace
 from netmodel.errors import BadInput
 from netmodel.people import Right
@@ -48,10 +49,9 @@ def prune(
 ) -> Pruning:
     """A version must be beyond both limits to go. Its age counts from when it was replaced."""
     if (keep is None and older_than is None) or (keep is not None and keep < 1):
-        raise BadInput("Nothing says which versions to keep.", hint="Give --keep N, --older-than 1y, or both.")
-    if not (selectors or dry_run):
-        hint = "To prune all of them, select '*'."
-        raise BadInput("No device is selected.", state="Nothing was pruned.", hint=hint)
+        raise BadInput("Nothing says which versions to keep.", hint="Give --keep N, --before 1y, or both.")
+    if not dry_run:
+        required(selectors, "Nothing was pruned.")
     with workspace.read() as store:
         names = [asset.name for asset in select_some(store, selectors, retired=True)]
     done = []

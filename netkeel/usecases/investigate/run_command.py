@@ -12,7 +12,7 @@ from netkeel.usecases.investigate.patterns import without_own_name
 from netkeel.usecases.investigate.pipes import Pipeline, read_pipeline
 from netkeel.usecases.manage_host_keys import record_keys
 from netkeel.usecases.rights import needs, note_refusal
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import required, select_assets
 from netkeel.usecases.site_workers.routes import plan_routes
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
@@ -45,8 +45,7 @@ class Answers:
 def run_command(
     workspace: Workspace, command: str, selectors: Sequence[str], limits: Limits, reason: str | None = None
 ) -> Answers:
-    if not selectors:
-        raise BadInput("No device is selected.", state="Nothing was sent.", hint="To ask all of them, select '*'.")
+    required(selectors, "Nothing was sent.")
     pipeline = read_pipeline(command)
     with workspace.read() as store:
         assets = select_assets(store, selectors)

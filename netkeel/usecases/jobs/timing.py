@@ -98,7 +98,7 @@ def local_zone() -> str:
     try:
         return zone_named(get_localzone_name() or "UTC").key
     except (LookupError, ValueError, BadInput):
-        raise BadInput("This machine's time zone has no name.", hint="Give --timezone.") from None
+        raise BadInput("This machine's time zone has no name.", hint="Give --tz.") from None
 
 
 def _wall_times(words: list[str], start: datetime) -> Iterator[datetime]:

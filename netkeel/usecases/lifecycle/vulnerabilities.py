@@ -12,7 +12,7 @@ from cmdb.snapshot import Snapshot
 from compliance_rules.lifecycle.catalogue import Upgrade
 from netkeel.usecases.lifecycle.knowledge import Knowledge
 from netkeel.usecases.rights import needs
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import required, select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.advisory import Feed
 from netmodel.asset import Asset
@@ -86,7 +86,7 @@ def dismiss(
         known = Knowledge.in_store(store)
         if until and until < known.today:
             raise BadInput(f"{until} has passed.", hint="Give a day to come.")
-        hit = [asset for asset in _required(store, selectors) if cve in _cves(known, asset)]
+        hit = [asset for asset in select_assets(store, required(selectors)) if cve in _cves(known, asset)]
         if not hit:
             raise NotFound(f"{cve} matches none of these devices.", hint="`netkeel vulns` shows what does.")
         for asset in hit:
@@ -100,17 +100,13 @@ def dismiss(
 def reopen(workspace: Workspace, cve: str, selectors: Sequence[str], reason: str | None = None) -> list[str]:
     with workspace.write(reason) as store:
         names = [
-            asset.name for asset in _required(store, selectors) if remove_dismissal(store, asset.name, cve.upper())
+            asset.name
+            for asset in select_assets(store, required(selectors))
+            if remove_dismissal(store, asset.name, cve.upper())
         ]
     if not names:
         raise NotFound(f"{cve} is not dismissed on any of these devices.", hint="`netkeel vulns --all` shows what is.")
     return names
-
-
-def _required(store: Snapshot, selectors: Sequence[str]) -> list[Asset]:
-    if not selectors:
-        raise BadInput("No device is named.", hint="Give a selector; '*' means all.")
-    return select_assets(store, selectors)
 
 
 def _cves(known: Knowledge, asset: Asset) -> set[str]:

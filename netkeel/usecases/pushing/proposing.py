@@ -16,7 +16,7 @@ from netkeel.usecases.pushing.proposal import Proposal, masked_review
 from netkeel.usecases.pushing.record import idle_push
 from netkeel.usecases.pushing.sources import Sources
 from netkeel.usecases.rights import needs, note_refusal
-from netkeel.usecases.select import select_assets
+from netkeel.usecases.select import no_selector, select_assets
 from netkeel.usecases.survey_store import survey_store
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
@@ -81,8 +81,7 @@ def propose_undo(workspace: Workspace, number: int, selectors: Sequence[str], li
 
 def _selected(workspace: Workspace, selectors: Sequence[str]) -> list[Asset]:
     if not selectors or not all(selector.partition("=")[2 if "=" in selector else 0].strip() for selector in selectors):
-        hint = "Name the devices, as in leaf1, 'ams-*' or role=leaf. '*' means all of them."
-        raise BadInput("The selector is empty.", state="Nothing was sent.", hint=hint)
+        raise no_selector("Nothing was sent.")
     with workspace.read() as store:
         return sorted(select_assets(store, selectors), key=lambda asset: natural_key(asset.name))
 

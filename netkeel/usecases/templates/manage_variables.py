@@ -96,11 +96,11 @@ def remove_variables(workspace: Workspace, scope: str, names: Sequence[str] = ()
         key = _key(store, kind.lower(), name)
         values = stored_variables(store, key) if names else {}
         if unknown := [name for name in names if name not in values]:
-            raise NotFound(f"{scope} has no variable {unknown[0]}.", hint="`netkeel vars show` lists them.")
+            raise NotFound(f"{scope} has no variable {unknown[0]}.", hint="`netkeel vars list` lists them.")
         if kept := {name: value for name, value in values.items() if name not in names}:
             _put(store, key, kept)
         elif not remove_document(store, VARIABLES, key):
-            raise NotFound(f"{scope} has no variables.", hint="`netkeel vars show` lists them.")
+            raise NotFound(f"{scope} has no variables.", hint="`netkeel vars list` lists them.")
 
 
 def _key(store: Snapshot, scope: str, name: str) -> str:

@@ -72,7 +72,7 @@ def test_a_run_under_a_looser_file_fixes_nothing_and_stays_out_of_the_trend(stor
 
 
 def test_a_report_that_cannot_be_written_names_its_run(stored):
-    assert "runs report 1" in stored("check --keep --pack cabling --format CSV -o /dev/full", status=2).err
+    assert "runs show 1" in stored("check --keep --pack cabling --format CSV -o /dev/full", status=2).err
 
 
 def test_a_run_is_sealed_and_damage_to_it_spoils_no_other(stored, workspace):

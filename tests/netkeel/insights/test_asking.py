@@ -141,7 +141,7 @@ def test_the_stored_key_goes_only_to_the_stored_url(netkeel, model, estate):
     model.replies = [CHANGES, says("The MTU changed.")]
     netkeel("ask changes --url", f"{model.url}/other", status=1)
     assert "Authorization" not in model.requests[0][1]
-    netkeel("model clear")
+    netkeel("model remove")
     assert netkeel.json("model show") is None
 
 

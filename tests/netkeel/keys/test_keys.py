@@ -54,7 +54,7 @@ def test_rotation_keeps_everything_and_leaves_nothing_of_the_old_key(netkeel, ho
         assert watcher.database.key.store_id("export") == store_id
         assert reveal_credential(watcher, "default") == {"password": "marker-password"}
     assert netkeel.json("audit")[:head] == log
-    assert netkeel.json("key status")["faults"] == []
+    assert netkeel.json("key show")["faults"] == []
 
 
 def test_rotation_survives_a_kill_at_every_step(netkeel, home):
@@ -142,7 +142,7 @@ def test_rotation_says_when_a_reader_keeps_it_from_erasing(netkeel, home, monkey
     with opened() as workspace, workspace.read() as store:
         assert "reading" in netkeel.json("key rotate", status=1)["not_erased"]
         assert versions.read_version(store, "leaf2").config.text == config(4).text
-    assert "did not finish" in netkeel("key status", status=1).out
+    assert "did not finish" in netkeel("key show", status=1).out
 
 
 @pytest.mark.parametrize("archive", STORES, ids=lambda path: path.name)
@@ -167,12 +167,12 @@ def test_the_recovery_key_sets_a_new_lock_also_after_rotations(storeless, tmp_pa
     storeless("key rotate")
     assert not still_there(tmp_path / "home", [made["recovery_key"].encode()])
     shutil.rmtree(tmp_path / "config")
-    assert "key recover" in storeless("key status", status=2).err
+    assert "key recover" in storeless("key show", status=2).err
     assert "not this store's" in storeless("key recover", stdin=f"{RecoveryKey().text.reveal()}\n", status=2).err
     assert "not a recovery key" in storeless("key recover", stdin="ABCD-EFGH\n", status=2).err
     storeless("key recover", stdin=f"{made['recovery_key'].lower().replace('-', ' ')}\nnew horse\n")
     monkeypatch.setenv("NETKEEL_PASSPHRASE", "new horse")
-    assert storeless.json("key status")["recovery_key"] == made["recovery_key_id"]
+    assert storeless.json("key show")["recovery_key"] == made["recovery_key_id"]
     storeless("key recovery")
     with pytest.raises(Locked):
         recover_store(StoreLocation.from_environment(), Secret(made["recovery_key"]), lambda: Secret("other"))
@@ -185,7 +185,7 @@ def test_a_planted_recovery_key_is_never_sent_the_next_key(netkeel, tmp_path):
     keyring = json.loads((path := tmp_path / "home/vault/keyring.json").read_text())
     keyring["slots"][1]["public"] = RecoveryKey().public
     path.write_text(json.dumps(keyring))
-    assert "altered" in netkeel("key status", status=1).out
+    assert "altered" in netkeel("key show", status=1).out
     assert "altered" in netkeel("key rotate", status=2).err
     netkeel("key recovery")
     netkeel("key rotate")
@@ -198,9 +198,9 @@ def test_systemd_credentials_open_either_kind_of_lock(netkeel, tmp_path, write, 
     (tmp_path / "a.key").unlink()
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(loaded.parent))
     netkeel("key rotate")
-    assert netkeel.json("key status")["key_file"] == str(tmp_path / "a.key")
+    assert netkeel.json("key show")["key_file"] == str(tmp_path / "a.key")
     netkeel("key passphrase", stdin="new horse\n")
     write("run/netkeel-passphrase", "new horse\r\n")
-    assert "both" in netkeel("key status", status=2).err
+    assert "both" in netkeel("key show", status=2).err
     loaded.unlink()
-    assert netkeel.json("key status")["lock"] == "passphrase"
+    assert netkeel.json("key show")["lock"] == "passphrase"

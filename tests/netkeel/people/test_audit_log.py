@@ -42,7 +42,7 @@ def test_a_damaged_log_is_found_and_gets_no_head(netkeel, tamper, script):
 
 
 def test_a_cut_tail_shows_against_an_exported_head(netkeel, tamper, write):
-    netkeel("audit --export log.jsonl")
+    netkeel("audit --output log.jsonl")
     head = netkeel("audit --head").out
     heads = ("log.jsonl", head.strip(), write("head.txt", head.encode("utf-16")))
     for given in heads:
@@ -59,13 +59,13 @@ def test_a_cut_tail_shows_against_an_exported_head(netkeel, tamper, write):
 
 
 def test_an_export_can_be_checked_without_netkeel(netkeel, tamper, tmp_path):
-    printed, digest = netkeel.json("audit --export log.jsonl")["head"], ""
+    printed, digest = netkeel.json("audit --output log.jsonl")["head"], ""
     for entry in map(json.loads, (tmp_path / "log.jsonl").read_text().splitlines()):
         head = entry.pop("head")
         digest = hashlib.sha256(json.dumps([digest, *entry.values()], separators=(",", ":")).encode()).hexdigest()
         assert head == f"{entry['number']}:{digest}"
     assert head == printed
-    assert "exists" in netkeel("audit --export log.jsonl", status=2).err
+    assert "exists" in netkeel("audit --output log.jsonl", status=2).err
 
 
 def test_searching(netkeel, tamper):

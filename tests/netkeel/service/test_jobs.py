@@ -41,7 +41,7 @@ def attempts(netkeel, device):
 
 
 def test_missed_runs_are_made_up_once_and_never_overlap(netkeel, workspace, work):
-    netkeel("schedule add nightly --cron '0 2 * * *' --timezone Europe/Amsterdam")
+    netkeel("schedule add nightly --cron '0 2 * * *' --tz Europe/Amsterdam")
     assert work() == []
     assert len(queue_due(workspace, soon(days=9))) == 1
     assert len(queue_due(workspace, soon(days=20))) == 1
@@ -56,8 +56,8 @@ def test_a_schedule_that_makes_no_sense_is_refused(netkeel):
     cases = [
         ("", "either"),
         ("--every 1h --cron @daily", "either"),
-        ("--cron @daily --timezone ../Mars", "time zone"),
-        ("--every 1h --timezone UTC", "time zone"),
+        ("--cron @daily --tz ../Mars", "time zone"),
+        ("--every 1h --tz UTC", "time zone"),
         ("--every 1h --kind report", "framework and a folder"),
         ("--every 1h --kind feeds site=a", "same for all"),
     ]

@@ -161,7 +161,7 @@ def test_the_service_tells_of_an_exploited_cve_and_a_lapsing_exception(netkeel, 
 
 def test_the_digest_comes_once_a_day_with_all_that_stands(netkeel, workspace, news, add, work):
     record(workspace, [3], Cause.UNREACHABLE)
-    add(f"--kind digest --digest-at {soon(hours=2):%H:%M} --timezone UTC")
+    add(f"--kind digest --digest-at {soon(hours=2):%H:%M} --tz UTC")
     assert news(hours=1) == []
     [digest] = news(days=3)
     assert "Backups are failing (unreachable): d3" in digest["lines"]
