@@ -77,7 +77,7 @@ class Database:
             session.flush()
             if transaction.audited:
                 append_entries(transaction, actor, transaction.audited, reason)
-            elif _total_changes(connection) != changes_before:
+            elif not transaction.covered_by and _total_changes(connection) != changes_before:
                 raise AssertionError("a write to the store has no audit entry")
             if not dry_run:
                 connection.commit()

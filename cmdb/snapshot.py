@@ -35,6 +35,7 @@ class Transaction(Snapshot):
 
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     audited: list[tuple[str, str, str]] = field(default_factory=list)
+    covered_by: str | None = None  # The entries that account for a write which makes none of its own.
 
     def audit(self, action: str, subject: str, detail: str = "") -> None:
         self.audited.append((action, subject, detail))

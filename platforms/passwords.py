@@ -5,13 +5,15 @@ A device is only ever sent a salted hash, so its command log, and the accounting
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from netmodel.capture import Completeness, Config
+from netmodel.device import Device
 from netmodel.errors import BadInput
 from netmodel.procedure import Manners, Script, Send, Steps, Upload
 from netmodel.secret import Secret
-from netmodel.source import Unread
+from netmodel.source import Source, Unread
 from platforms.features import feature
 from platforms.platform import Platform
 from platforms.procedures import procedure_of
@@ -22,6 +24,7 @@ from platforms.tree import Kind, Node
 # It is typed into command lines and shells.
 _USER = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@-]{0,63}")
 _CRYPT = re.compile(r"\$\w{1,8}\$[\w$./=+,]+")
+_CRYPT_KINDS = ("sha512_crypt", "sha256_crypt", "md5_crypt")
 _ROUNDS = 5000  # The only number that a hash does not spell out, and the only one that every switch takes.
 _SHELL = Manners(errors=r"^(?:sudo|chpasswd): (?!unable to resolve host)")
 
@@ -53,16 +56,49 @@ class Account:
     def local_hash(self) -> str | None:
         """None if the config hides it. A user that the config lacks is refused, since a password would add it."""
         facts = read_facts(self.platform, Config(self.config, Completeness.VERIFIED), brief=True)
-        passwords = () if isinstance(facts.management.passwords, Unread) else facts.management.passwords
-        source = next((one.source for one in passwords if one.account == f"user {self.user}"), None)
-        if source is None:
+        if _source_of(facts, self.user) is None:
             raise self.not_local()
-        hashes = _CRYPT.findall(self.config.split("\n")[source.line - 1]) if source.line else []
-        return hashes[0] if len(hashes) == 1 else None
+        line = user_line(facts, self.config, self.user)
+        return line.hash if line else None
 
     def not_local(self) -> BadInput:
         hint = "If it is a TACACS+ or RADIUS account, change it there and use `netkeel credential add --replace`."
         return BadInput(f"Its config has no local user {self.user} with a hashed password.", hint=hint)
+
+
+@dataclass(frozen=True, slots=True)
+class UserLine:
+    """Where a config has a local user's hashed password."""
+
+    index: int  # Of the line, from 0.
+    hash: str = field(repr=False)
+
+    def fits(self, password: Secret) -> bool | None:
+        """None for a kind of hash that netkeel never sets. One that names its rounds could take hours to check."""
+        from passlib.context import CryptContext
+
+        _, kind, salt, *rest = self.hash.split("$")
+        with suppress(ValueError):
+            if kind == "9":
+                from netutils.password import encrypt_cisco_type9
+
+                return encrypt_cisco_type9(password.reveal(), salt) == self.hash
+            if len(rest) == 1:
+                return bool(CryptContext(_CRYPT_KINDS).verify(password.reveal(), self.hash))
+        return None
+
+
+def user_line(facts: Device, config: str, user: str) -> UserLine | None:
+    """None if the config lacks the user, or hides the hash."""
+    if (source := _source_of(facts, user)) is None or not source.line:
+        return None
+    hashes = _CRYPT.findall(config.split("\n")[source.line - 1])
+    return UserLine(source.line - 1, hashes[0]) if len(hashes) == 1 else None
+
+
+def _source_of(facts: Device, user: str) -> Source | None:
+    passwords = () if isinstance(facts.management.passwords, Unread) else facts.management.passwords
+    return next((one.source for one in passwords if one.account == f"user {user}"), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,17 +3,21 @@
 import asyncio
 import signal
 import socket
-from collections.abc import Callable
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 
 import asyncssh
 
 from netkeel.bastion.connection import Connection, House
 from netkeel.bastion.settings import Settings
-from netkeel.service.chores import log
+from netkeel.service.chores import Chore, Routine, log
+from netkeel.usecases.audit_log.forward import forward_audit_log
 from netkeel.usecases.sessions.door import open_bastion
 from netkeel.usecases.workspace import Workspace
 
+_LAST_ENTRIES = 5.0  # Seconds that a syslog server may delay the end.
 _OPTIONS: dict[str, object] = {
     "config": None,
     "server_version": "netkeel",
@@ -69,10 +73,30 @@ async def serve(
         login_timeout=settings.login_timeout,
         **_OPTIONS,
     )
-    on_ready(address, key.get_fingerprint())
-    await stop.wait()
-    acceptor.close()
-    await house.close()
+    async with _forwarding_audit_log(workspace, settings.terms.check_every):
+        on_ready(address, key.get_fingerprint())
+        await stop.wait()
+        acceptor.close()
+        await house.close()
+
+
+@asynccontextmanager
+async def _forwarding_audit_log(workspace: Workspace, seconds: float) -> AsyncIterator[None]:
+    """`serve` may not be running. If it is, a lock keeps the two from sending an entry twice."""
+    ending, ended = threading.Event(), threading.Event()
+
+    def forward() -> None:
+        if ending.is_set():  # One more round, for the entries of the last sessions.
+            ended.set()
+        forward_audit_log(workspace)
+
+    routine = Routine(Chore("audit to syslog", forward, seconds), ended)
+    routine.thread.start()
+    try:
+        yield
+    finally:
+        ending.set()
+        await asyncio.to_thread(routine.thread.join, seconds + _LAST_ENTRIES)
 
 
 def _log_type_only(_loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:

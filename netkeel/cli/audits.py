@@ -96,7 +96,7 @@ def add_exception(
     rule: Annotated[str, typer.Argument(metavar="RULE", callback=one_line)],
     selectors: RequiredSelectors,
     reason: Annotated[str, _line("Why the failure is accepted.")],
-    approver: Annotated[str, _line("Who accepts it: not the requester.")],
+    approver: Annotated[str, _line("Who accepts it: not the requester. Only a name; nobody is asked.")],
     expires: Annotated[datetime, typer.Option(parser=_last_day, metavar="DATE", help="Its last day, or such as 90d.")],
     requester: Annotated[str | None, _line("Who asks for it, if not you.")] = None,
     ticket: Annotated[str | None, _line("Where the approval is on record.")] = None,

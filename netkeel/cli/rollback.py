@@ -43,6 +43,9 @@ def rollback(
     timeout: Timeout = DEFAULT_LIMITS.timeout,
     reason: Reason = None,
     as_json: Json = False,
+    keep_login: Annotated[
+        bool, typer.Option("--keep-login", help="Leave the password of the user that netkeel logs in as.")
+    ] = False,
 ) -> None:
     """Put an earlier version back on a device, under a timer that reverts it if we lose access.
 
@@ -55,7 +58,9 @@ def rollback(
     with unlocked_store() as workspace, device_failures(device, as_json):
         notify(*changing.interruption_notices(workspace))
         seconds = int(confirm_within.total_seconds())
-        plan = changing.prepare_version(workspace, device, number, confirm_within=seconds, timeout=timeout)
+        plan = changing.prepare_version(
+            workspace, device, number, confirm_within=seconds, timeout=timeout, keep_login=keep_login
+        )
         review = changing.review_plan(workspace, plan)
         shown = [*plan_report(plan), *review_report(review)] if plan.diff else []
         asks = bool(plan.diff) and not yes and has_terminal()

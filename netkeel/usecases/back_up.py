@@ -12,6 +12,7 @@ from cmdb.attempts import last_success, record_backup
 from cmdb.observations import keep_outputs, record_observation
 from cmdb.snapshot import Transaction
 from collectors.devices import Collected
+from netkeel.usecases.credentials.second_try import SecondTries
 from netkeel.usecases.keep_config import doubt_about, is_news, keep_config, refresh_ports
 from netkeel.usecases.leases import is_in_flux
 from netkeel.usecases.manage_host_keys import record_keys
@@ -72,12 +73,16 @@ def back_up(
     for name, failure in plan.items():
         if isinstance(failure, Failure):
             report(_store_failure(workspace, name, failure, None, reason))
+    second_tries = SecondTries(workspace)
     for is_last_round in (False, True):
         unread = [target for name, target in targets.items() if name not in done]
         if not unread or (stop and stop.is_set()):
             break
         with closing(routes.collect(unread, limits or Limits(), stop)) as answers:
             for answer in answers:
+                if not is_last_round and (again := second_tries.after(targets[answer.name], answer.failure)):
+                    targets[answer.name] = again
+                    continue
                 backup = _store(workspace, targets[answer.name], answer, reason, started)
                 if is_last_round or backup.cause is not Cause.OVERTAKEN:
                     report(replace(backup, transport=answer.transport, seconds=round(answer.seconds, 3)))

@@ -35,9 +35,8 @@ def add_waiver(workspace: Workspace, asked: Waiver) -> Waiver:
         kept = asdict(waiver) | {"devices": [ids[name] for name in names]}
         put_document(store, _KIND, waiver.id, json.dumps(kept, default=str))
         terms = f"{waiver.rule} on {' '.join(waiver.selectors)} until {waiver.expires}"
-        store.audit(
-            "exception.terms", waiver.id, f"{terms}; asked by {waiver.requester}, approved by {waiver.approver}"
-        )
+        named = f"who named {waiver.requester} as requester and {waiver.approver} as approver"
+        store.audit("exception.terms", waiver.id, f"{terms}; entered by {workspace.actor}, {named}")
     return waiver
 
 

@@ -12,6 +12,7 @@ from cmdb.versions import StoredConfig, read_version
 from collectors.sources.archive import Tool, without_header
 from netkeel.usecases.back_up import back_up
 from netkeel.usecases.changing.intent import ChangeResult, Intent, writable_target
+from netkeel.usecases.changing.own_login import login_cautions, with_present_login
 from netkeel.usecases.changing.pending import require_clear
 from netkeel.usecases.changing.vetting import vet_against, vet_identity, vet_version
 from netkeel.usecases.read_facts import platform_mismatch
@@ -64,8 +65,12 @@ def prepare_version(
     confirm_within: int = DEFAULT_CONFIRM_SECONDS,
     timeout: float = DEFAULT_TIMEOUT,
     backed_up: bool = False,
+    keep_login: bool = False,
 ) -> Plan:
-    """`backed_up` says that the caller has just backed the device up, as is quicker for many at once."""
+    """`backed_up` says that the caller has just backed the device up, as is quicker for many at once.
+
+    `keep_login` leaves the line with the password of netkeel's own user as the device has it.
+    """
     with workspace.read() as store:
         version = read_version(store, device, number)
     target = _checked_target(workspace, device, confirm_within)
@@ -76,6 +81,8 @@ def prepare_version(
     platform, after = platforms.get(target.platform), version.config
     if version.version.source.partition(":")[0] in tuple(Tool):
         after = replace(after, text=without_header(platform, after.text))
+    if keep_login:
+        after = with_present_login(target.credential, live, after)
     if target.config_command:
         cautions.append(f"Its config is read by `{target.config_command}`. What that leaves out would be deleted.")
     plan = _plan(live, after, None, f"rollback:@{number}", confirm_within, cautions)
@@ -85,7 +92,10 @@ def prepare_version(
             state="Nothing was sent.",
             hint=f"`netkeel diff {live.version} {version.version}` shows what to change by hand.",
         )
-    return plan
+    if not plan.diff:
+        return plan
+    own = login_cautions(target.credential, live, after, version.version, reverts=bool(plan.script.timer))
+    return replace(plan, cautions=(*own, *plan.cautions))
 
 
 @needs(Right.OPERATE, per_site=True)

@@ -1,15 +1,13 @@
 """Moves one device to its credential's next password. Its stage is on record before anything is sent."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import platforms
+from cmdb.devices import get_asset
 from cmdb.journal import open_entry_of
 from cmdb.password_changes import password_stage, set_password_stage
-from cmdb.reaching import keys_on_the_way
 from collectors.devices import Collected
 from collectors.devices.blocking import silence_libraries
 from netkeel.usecases.back_up import store_capture
@@ -17,16 +15,13 @@ from netkeel.usecases.changing.intent import writable_target
 from netkeel.usecases.credentials.entries import read_entry, writing_entries
 from netkeel.usecases.leases import busy
 from netkeel.usecases.manage_host_keys import record_keys
+from netkeel.usecases.site_workers.routes import AnyLink, link_to
 from netkeel.usecases.workspace import Workspace
-from netmodel.access import Cause, Credential, Failure, Target
+from netmodel.access import Cause, Credential, Failure
 from netmodel.credentials import PasswordStage
 from netmodel.errors import BadInput, DeviceFailed
 from netmodel.procedure import Manners
 from platforms.passwords import PasswordChange, password_change
-from platforms.procedures import secret_hider
-
-if TYPE_CHECKING:
-    from collectors.devices.link import Link
 
 _SOURCE = "credential rotate"
 
@@ -165,14 +160,11 @@ class DevicePassword:
             record_keys(store, seen)
         return seen
 
-    def _link(self, login: Credential, manners: Manners, config: str) -> "closing[Link]":
+    def _link(self, login: Credential, manners: Manners, config: str) -> "closing[AnyLink]":
         silence_libraries()  # Before asyncssh is imported, which warns as it loads.
-        from collectors.devices.link import Link
-
         target = replace(self._target, credential=login)
         with self._workspace.read() as store:
-            pinned = keys_on_the_way(store, target)
-        return closing(Link(target, pinned, manners, _hider(target, config)))
+            return closing(link_to(store, get_asset(store, self._device), target, manners, (config,)))
 
     def _check_idle(self) -> None:
         with self._workspace.read() as store:
@@ -190,14 +182,11 @@ class DevicePassword:
         if self._refused and self._stage is not PasswordStage.OLD:
             hint = f"Try both passwords on its console: `netkeel credential show {self._credential} --reveal`."
             return DeviceFailed(failure.reason, hint=hint)
-        return DeviceFailed(failure.reason, hint=failure.hint)
+        # A complaint may repeat the hash that was sent, which no config has yet.
+        return DeviceFailed(
+            " ".join("..." if "$" in word else word for word in failure.reason.split()), hint=failure.hint
+        )
 
 
 def _is_refusal(seen: Collected) -> bool:
     return seen.failure is not None and seen.failure.cause is Cause.LOGIN_REFUSED
-
-
-def _hider(target: Target, config: str) -> Callable[[str], str]:
-    """A complaint may repeat the hash that was sent, which no config has yet."""
-    hide = secret_hider(platforms.get(target.platform), config)
-    return lambda line: " ".join("..." if "$" in word else word for word in hide(line).split())

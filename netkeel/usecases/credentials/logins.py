@@ -33,12 +33,17 @@ class Logins:
         self._opened: dict[str, VaultEntry | BadInput | Damaged] = {}
 
     def of_device(self, asset: Asset) -> Credential:
+        return self.possible_for(asset)[0]
+
+    def possible_for(self, asset: Asset) -> tuple[Credential, ...]:
+        """Two, the likelier first, while its new password is not proved or not saved."""
         name = credential_of(asset, () if asset.credential else self._bindings)
         login, new = self.named(name), self.entry(name).next_password
-        if new and password_stage(self._store, name, asset.name) is not PasswordStage.OLD:
-            # Only the login's password is changed, so `enable` still takes what it took.
-            return replace(login, password=new, enable_secret=login.enable_secret or login.password)
-        return login
+        if not new or (stage := password_stage(self._store, name, asset.name)) is PasswordStage.OLD:
+            return (login,)
+        # Only the login's password is changed, so `enable` still takes what it took.
+        changed = replace(login, password=new, enable_secret=login.enable_secret or login.password)
+        return (changed,) if stage is PasswordStage.NEW else (changed, login)
 
     def named(self, name: str) -> Credential:
         entry = self.entry(name)

@@ -12,8 +12,10 @@ from cmdb.recordings import name_in_service
 from fabric_model import natural_key
 from netkeel.usecases.investigate.pipes import read_pipeline
 from netkeel.usecases.leases import busy, is_held
+from netkeel.usecases.people.approvals import approvals_required
 from netkeel.usecases.people.sign_in import renewed
 from netkeel.usecases.rights import needs, refuse, require
+from netkeel.usecases.site_workers.routes import remote_sites
 from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Failure, Target
@@ -24,6 +26,8 @@ from platforms.read_only import vet
 
 LONGEST_COMMAND = 16_384
 _FILE_TRANSFER = re.compile(r"\s*(?:scp (?:-\S+ ){0,8}-[tf] |rsync --server |\S*sftp-server\b)")
+_BY_ITS_WORKER = "only its site's worker contacts it, which carries read-only commands and `netkeel push`"
+_NEEDS_APPROVAL = "changes need a second person, so send them with `netkeel push`; read-only commands still work"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +58,14 @@ def admit(workspace: Workspace, device: str, command: str | None, *, has_termina
     with workspace.read() as store:
         device_id, target = device_row(store, asset.name).id, plan_targets(workspace, store, [asset])[asset.name]
         pinned, change = pinned_keys(store), journal.open_entry_of(store, asset.name)
+        has_worker = (asset.site or "").lower() in remote_sites(store)
+    # The hub has no pin for a worker's device, and the address may be another machine's here.
+    bar = _BY_ITS_WORKER if has_worker else _NEEDS_APPROVAL if _needs_a_second_person(workspace) else None
+    if command is None and bar:
+        refuse(workspace, f"open a shell on {asset.name}", bar)
     if isinstance(target, Failure):
         raise DeviceFailed(f"{asset.name} cannot be reached: {target.reason}.", hint=target.hint)
-    is_read_only = command is not None and _is_read_only(workspace, target, command, has_terminal)
+    is_read_only = command is not None and _is_read_only(workspace, target, command, has_terminal, bar)
     if not is_read_only and change and is_held(workspace, change):
         with workspace.write() as transaction:
             transaction.audit("refused", f"connect to {asset.name}", f"{change.source} is under way")
@@ -64,11 +73,13 @@ def admit(workspace: Workspace, device: str, command: str | None, *, has_termina
     return Admission(device_id, target, pinned, is_read_only)
 
 
-def lost_standing(workspace: Workspace, device_id: int | None = None) -> str | None:
+def lost_standing(workspace: Workspace, device_id: int | None = None, *, may_change: bool = False) -> str | None:
     """Why she may no longer stay, if that is so. What cannot be checked counts against her."""
     try:
         if renewed(workspace).grant != workspace.grant:
             return "the user's rights were changed"
+        if may_change and _needs_a_second_person(workspace):
+            return "changes now need a second person"
         with workspace.read() as store:
             is_in_reach = device_id is None or name_in_service(store, device_id)
     except NotSignedIn:
@@ -78,8 +89,16 @@ def lost_standing(workspace: Workspace, device_id: int | None = None) -> str | N
     return None if is_in_reach else "the device is no longer within reach"
 
 
-def _is_read_only(workspace: Workspace, target: Target, command: str, has_terminal: bool) -> bool:
-    """Refuses what she may not run. The command is not quoted, since it may hold a secret."""
+def _needs_a_second_person(workspace: Workspace) -> bool:
+    """Admins are spared, for emergencies: they could turn approvals off anyway."""
+    return not workspace.grant.allows(Right.ADMINISTER) and approvals_required(workspace)
+
+
+def _is_read_only(workspace: Workspace, target: Target, command: str, has_terminal: bool, bar: str | None) -> bool:
+    """Refuses what she may not run. The command is not quoted, since it may hold a secret.
+
+    `bar` says why even an operator gets only what a viewer would.
+    """
     action, may_operate = f"run that command on {target.name}", workspace.grant.allows(Right.OPERATE)
     if not command.strip() or len(command) > LONGEST_COMMAND or not re.sub(r"[\n\t]", "", command).isprintable():
         refuse(workspace, action, f"a command is 1 to {LONGEST_COMMAND:,} characters, with no control characters")
@@ -89,16 +108,16 @@ def _is_read_only(workspace: Workspace, target: Target, command: str, has_termin
         pipeline = read_pipeline(command)
         vetted = vet(platforms.get(target.platform), pipeline.command, pipeline.formats)
     except BadInput as error:
-        if not may_operate:
-            _refuse_viewer(workspace, action, error)
+        if why := bar if may_operate else "a viewer may run only read-only commands":
+            _refuse_command(workspace, action, why, error)
         return False
     wants_secrets = workspace.grant.reveal and not vetted.commands
-    return not (may_operate and (has_terminal or wants_secrets))
+    return bool(bar) or not (may_operate and (has_terminal or wants_secrets))
 
 
-def _refuse_viewer(workspace: Workspace, action: str, fault: BadInput) -> None:
+def _refuse_command(workspace: Workspace, action: str, why: str, fault: BadInput) -> None:
     try:
-        refuse(workspace, action, "a viewer may run only read-only commands")
+        refuse(workspace, action, why)
     except NetkeelError as refusal:
         refusal.state, refusal.hint = fault.message, fault.hint
         raise

@@ -56,7 +56,8 @@ class _Session:
         self._platform = platforms.get(admission.target.platform)
 
     async def watch_standing(self) -> None:
-        while not (why := await asyncio.to_thread(lost_standing, self._workspace, self._admission.device_id)):
+        device_id, may_change = self._admission.device_id, not self._admission.is_read_only
+        while not (why := await asyncio.to_thread(lost_standing, self._workspace, device_id, may_change=may_change)):
             await asyncio.sleep(self._terms.check_every)
         self._stop(why)
 

@@ -103,7 +103,7 @@ class Recorder:
                 closed = replace(self.recording, ending=ending, status=status, version_after=version_after)
                 closed = update_recording(store, closed, self._unsaved)
                 said = ending if status is None else f"{ending} with status {status}"
-                store.audit("session.close", closed.device, f"recording {closed.id}: {said}")
+                store.audit("session.close", closed.device, f"recording {closed.id}: {said}, {closed.size} bytes")
 
         async with self._saving:
             await asyncio.to_thread(write)
@@ -135,7 +135,7 @@ class Recorder:
         if is_due and not (is_last and self.recording.version_before is None):  # Then `close` follows at once.
             with self._workspace.write() as store:
                 saved = update_recording(store, self.recording, self._unsaved)
-                store.audit("recording.add", saved.device, f"recording {saved.id}: {saved.size} bytes so far")
+                store.covered_by = "session.open and session.close"
             self.recording, self._unsaved = saved, ""
 
 
