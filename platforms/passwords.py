@@ -68,15 +68,17 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class UserLine:
-    """Where a config has a local user's hashed password."""
+    """Where a config has a local user's password."""
 
     index: int  # Of the line, from 0.
-    hash: str = field(repr=False)
+    hash: str | None = field(repr=False)  # None if it is hidden, or is no crypt hash.
 
     def fits(self, password: Secret) -> bool | None:
         """None for a kind of hash that netkeel never sets. One that names its rounds could take hours to check."""
         from passlib.context import CryptContext
 
+        if self.hash is None:
+            return None
         _, kind, salt, *rest = self.hash.split("$")
         with suppress(ValueError):
             if kind == "9":
@@ -89,11 +91,10 @@ class UserLine:
 
 
 def user_line(facts: Device, config: str, user: str) -> UserLine | None:
-    """None if the config lacks the user, or hides the hash."""
     if (source := _source_of(facts, user)) is None or not source.line:
         return None
     hashes = _CRYPT.findall(config.split("\n")[source.line - 1])
-    return UserLine(source.line - 1, hashes[0]) if len(hashes) == 1 else None
+    return UserLine(source.line - 1, hashes[0] if len(hashes) == 1 else None)
 
 
 def _source_of(facts: Device, user: str) -> Source | None:

@@ -125,7 +125,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     async def _serve(self, workspace: Workspace) -> int:
         try:
-            await self.stop.unless_called(asyncio.wait_for(self._started.wait(), self._terms.idle))
+            await self.stop.unless_called(self._asked_for_something())
         except TimeoutError:
             raise Stopped("nothing was asked for") from None
         if self._device:
@@ -139,6 +139,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             return 0
         device = await self.stop.unless_called(pick(self, devices, self._terms.idle))
         return await attend(workspace, self, device, None, self._terms, self.stop) if device else 0
+
+    async def _asked_for_something(self) -> None:
+        async with asyncio.timeout(self._terms.idle):
+            await self._started.wait()
 
     def _send(self, output: bytes, errors: bytes) -> None:
         if output or errors:

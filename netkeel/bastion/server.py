@@ -12,10 +12,12 @@ import asyncssh
 
 from netkeel.bastion.connection import Connection, House
 from netkeel.bastion.settings import Settings
+from netkeel.reports.text import printable
 from netkeel.service.chores import Chore, Routine, log
 from netkeel.usecases.audit_log.forward import forward_audit_log
 from netkeel.usecases.sessions.door import open_bastion
 from netkeel.usecases.workspace import Workspace
+from netmodel.errors import NetkeelError
 
 _LAST_ENTRIES = 5.0  # Seconds that a syslog server may delay the end.
 _OPTIONS: dict[str, object] = {
@@ -61,7 +63,7 @@ async def serve(
     on_ready: Callable[[str, str], None],
 ) -> None:
     """`on_ready` is given the address and the host key's fingerprint."""
-    asyncio.get_running_loop().set_exception_handler(_log_type_only)
+    asyncio.get_running_loop().set_exception_handler(_log_stray)
     host, port = listener.getsockname()[:2]
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     key = asyncssh.import_private_key((await asyncio.to_thread(open_bastion, workspace, address)).reveal())
@@ -99,6 +101,9 @@ async def _forwarding_audit_log(workspace: Workspace, seconds: float) -> AsyncIt
         await asyncio.to_thread(routine.thread.join, seconds + _LAST_ENTRIES)
 
 
-def _log_type_only(_loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
-    """The message might quote a device."""
-    log.warning("An unexpected %s was ignored", type(context.get("exception")).__name__)
+def _log_stray(_loop: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+    """Another library's message might quote a device."""
+    if isinstance(error := context.get("exception"), NetkeelError):
+        log.error("%s", printable(error.message))
+    else:
+        log.warning("An unexpected %s was ignored", type(error).__name__)

@@ -18,15 +18,15 @@ def login_cautions(
     login: Credential, live: StoredConfig, after: Config, version: Version, *, reverts: bool
 ) -> list[str]:
     """Raises where it would certainly lock us out, with no timer to let us back in."""
-    if not (login.password and (now := _line_of(login, live, live.config))):
+    if not (login.password and (now := _line_of(login, live, live.config)) and now.hash):
         return []
     then = _line_of(login, live, after)
     if then and (then.hash == now.hash or then.fits(login.password)):
         return []
     if (works := now.fits(login.password)) is False:
         return []  # Logins do not go by the local account, since it has another password than ours.
-    what = f"{version} has another password for {login.username}, or none, and netkeel logs in as that user"
-    if not (then and works) or login.private_key:
+    what = f"{version} gives {login.username}, the user that netkeel logs in as, {'another' if then else 'no'} password"
+    if not (then and then.hash and works) or login.private_key:
         return [f"{what}. That may lock netkeel out." + (f" {_WAY_ROUND}" if then else "")]
     if reverts:
         return [f"{what}. The new connection would be refused, and the timer would undo the change. {_WAY_ROUND}"]

@@ -1,16 +1,21 @@
 """What a change of password must not break: backups beside it, and rollbacks across it."""
 
+import re
+from functools import partial
+
 import pytest
 
 from cmdb.password_changes import set_password_stage
+from cmdb.versions import add_version
+from netkeel.usecases.changing import prepare_version
 from netkeel.usecases.credentials import rotation
 from netkeel.usecases.site_workers.routes import Routes
+from netmodel.capture import Completeness, Config
 from netmodel.credentials import PasswordStage
+from netmodel.errors import BadInput
 from netmodel.secret import Secret
-from platforms.passwords import UserLine
+from platforms.passwords import UserLine, sha512
 from tests.netkeel.changing.conftest import spec_of
-
-ROTATE = "credential rotate default --yes"
 
 
 def test_a_backup_that_began_before_the_change_gets_in_with_the_new_password(netkeel, serve, workspace, monkeypatch):
@@ -36,19 +41,22 @@ def test_after_a_kill_a_backup_tries_each_password_once(netkeel, serve, workspac
     assert (causes, lab["neither"].login_attempts) == ({"old": None, "neither": "login-refused"}, 2)
 
 
-@pytest.mark.parametrize(("platform", "has_timer"), [("junos", True), ("ios", False)])
-def test_a_rollback_does_not_bring_the_old_password_back_unasked(netkeel, serve, platform, has_timer):
-    (switch,) = serve(spec_of(platform, without=("archive", "path "), name="sw")).values()
-    netkeel("backup")
-    switch.config = switch.config.replace("9214", "9001").replace("9198", "9001").replace("9216", "9001")
-    assert "9001" in switch.config
-    netkeel(ROTATE)
+@pytest.mark.parametrize(("platform", "has_timer"), [("eos", True), ("os10", False)])
+def test_a_rollback_does_not_bring_an_old_password_back_unasked(serve, workspace, platform, has_timer):
+    (switch,) = serve(spec_of(platform, name="sw")).values()
+    older = re.sub(r"(?m)^(username lab .*)\$6\$\S+", lambda line: line[1] + sha512(Secret("before")), switch.config)
+    with workspace.write() as store:
+        for text in (older.replace("mtu 921", "mtu 900"), switch.config):
+            add_version(store, "sw", platform, Config(text, Completeness.VERIFIED), "backup")
+    plan = partial(prepare_version, workspace, "sw", 1, backed_up=True)
     if has_timer:
-        assert "the timer would undo" in netkeel.json("rollback sw@1")["cautions"][0]
+        assert "the timer would undo" in plan().cautions[0]
     else:
-        assert "--keep-login" in netkeel("rollback sw@1 --yes --accept no-timer", status=2).err
-    netkeel("rollback sw@1 --yes --accept no-timer --keep-login")
-    assert "9001" not in switch.config
+        with pytest.raises(BadInput, match="locked out"):
+            plan()
+    kept = plan(keep_login=True)
+    assert kept.after.text == switch.config.replace("mtu 921", "mtu 900") != switch.config
+    assert "logs in as" not in str(kept.cautions)
 
 
 @pytest.mark.parametrize(
