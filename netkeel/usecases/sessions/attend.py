@@ -141,7 +141,7 @@ class _Session:
         if not self._command:
             self._seat.tell(f"Connected to {self._target.name}. This is recording {recorder.recording.id}.")
         hides_for = None if self._workspace.grant.reveal else self._platform
-        return await Conduit(self._seat, relay, recorder, terminal, hides_for, self._terms.idle).run()
+        return await Conduit(self._seat, relay, recorder, terminal, hides_for, self._terms.idle, self._command).run()
 
     def _note_contact(self, contact: Collected) -> None:
         """Raises if it failed."""

@@ -25,6 +25,7 @@ class Conduit:
         terminal: Terminal | None,
         hides_for: Platform | None,
         idle: float,
+        command: str | None = None,
     ) -> None:
         """Without a terminal her input is not passed on, since no echo would put it in the recording."""
         self._seat = seat
@@ -33,7 +34,7 @@ class Conduit:
         self._has_terminal = terminal is not None
         self._idle = idle
         columns = terminal.columns if terminal else None
-        self._veils = [Veil(hides_for, columns) for _ in range(2)] if hides_for else []
+        self._veils = [Veil(hides_for, columns, command) for _ in range(2)] if hides_for else []
         self._active = self._heard = time.monotonic()
         self._tail = b""
 

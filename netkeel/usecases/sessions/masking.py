@@ -6,8 +6,9 @@ from contextlib import suppress
 from itertools import groupby
 
 from netkeel.usecases.sessions.screen import Line, Screen
-from netmodel.errors import Rejected
+from netmodel.errors import BadInput, Rejected
 from platforms import Platform, redact
+from platforms.read_only import vet
 from platforms.redaction import MASK
 from platforms.text_only import PLAIN
 
@@ -42,9 +43,18 @@ def mask_command(platform: Platform, command: str) -> str:
     return mask_output(platform, command)
 
 
+def _prints_config(platform: Platform, command: str) -> bool:
+    """The whole of it, so that each statement comes under its parents and the platform's rules are enough."""
+    with suppress(BadInput):
+        return platform.local_secrets and not vet(platform, command.strip()).commands
+    return False
+
+
 class Masker:
-    def __init__(self, platform: Platform) -> None:
+    def __init__(self, platform: Platform, command: str | None = None) -> None:
+        """`command` is the one whose output comes first, where no prompt will show it."""
         self._platform = platform
+        self._is_config = _prints_config(platform, command or "")
         self._context: list[str] = []
         self._last = ("", "")  # The line before, as it was and as it was shown.
 
@@ -53,7 +63,7 @@ class Masker:
         for is_command, run in groupby(lines, key=lambda line: bool(prompt_of(line.text))):
             texts = list(run)
             shown += map(self._command, texts) if is_command else self._output(texts)
-            self._context = [] if is_command else [*self._context, *map(_body, texts)][-_CONTEXT:]
+            self._context = [] if is_command else _trimmed([*self._context, *map(_body, texts)])
         for index, line in enumerate(lines):
             shown[index] = MASK if line.is_continued and self._may_go_on_with_secret(line) else shown[index]
             self._last = (line.text, shown[index])
@@ -61,14 +71,15 @@ class Masker:
 
     def preview(self, line: Line) -> str:
         """For a line that is not finished, and so will come again."""
-        context, last = self._context, self._last
+        state = self._context, self._last, self._is_config
         (shown,) = self.mask([line])
-        self._context, self._last = context, last
+        self._context, self._last, self._is_config = state
         return shown
 
     def _command(self, line: Line) -> str:
         prompt = prompt_of(line.text)
         typed = line.text.removeprefix(prompt)
+        self._is_config = _prints_config(self._platform, typed)
         drafts = (draft.removeprefix(prompt).lstrip(_SCROLLED) for draft in line.drafts)
         # The word that marks a secret may have slid out of sight.
         if typed.startswith(_SCROLLED) and any(mask_command(self._platform, draft) != draft for draft in drafts):
@@ -77,8 +88,14 @@ class Masker:
 
     def _output(self, lines: Sequence[Line]) -> list[str]:
         bodies = list(map(_body, lines))
-        shown = mask_output(self._platform, "\n".join([*self._context, *bodies])).split("\n")[len(self._context) :]
+        shown = self._masked("\n".join([*self._context, *bodies])).split("\n")[len(self._context) :]
         return [line.text.removesuffix(body) + masked for line, body, masked in zip(lines, bodies, shown, strict=True)]
+
+    def _masked(self, text: str) -> str:
+        if self._is_config:
+            with suppress(Rejected):
+                return redact(self._platform, text)
+        return mask_output(self._platform, text)
 
     def _may_go_on_with_secret(self, line: Line) -> bool:
         before, shown_before = self._last
@@ -89,9 +106,9 @@ class Masker:
 class Veil:
     """Output for someone who may not see secrets. A line that has none is passed on exactly as it was sent."""
 
-    def __init__(self, platform: Platform, columns: int | None) -> None:
+    def __init__(self, platform: Platform, columns: int | None, command: str | None = None) -> None:
         self.screen = Screen(columns)
-        self._masker = Masker(platform)
+        self._masker = Masker(platform, command)
         self._rub_out, self._newline = ("\r\x1b[K", "\r\n") if columns else ("", "\n")
         self._passed = 0  # How much of the unfinished line has been dealt with.
         self._is_redrawn = False
@@ -124,6 +141,25 @@ class Veil:
             return line.raw[self._passed :]
         self._is_redrawn = True
         return (self._rub_out if self._passed else "") + masked + ending
+
+
+def _trimmed(context: list[str]) -> list[str]:
+    """The last lines, under the earlier ones that they are indented beneath."""
+    kept, parents = context[-_CONTEXT:], []
+    depth = next((_depth(line) for line in kept if _is_statement(line)), 0)
+    for line in reversed(context[:-_CONTEXT]):
+        if _is_statement(line) and _depth(line) < depth:
+            parents.append(line)
+            depth = _depth(line)
+    return [*reversed(parents), *kept]
+
+
+def _is_statement(line: str) -> bool:
+    return bool(line.strip(" !"))
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _body(line: Line) -> str:

@@ -62,7 +62,7 @@ class Recorder:
         self._workspace = workspace.unrestricted()  # It must be finished even when the device has left her sites.
         self._terms = terms
         terminal = recording.terminal or (None if recording.command else USUAL_TERMINAL)
-        self._cast = _Cast(platform, terminal)
+        self._cast = _Cast(platform, terminal, recording.command)
         self._began = time.monotonic()
         self._heard: list[_Heard] = []
         self._unsaved = ""
@@ -140,9 +140,9 @@ class Recorder:
 
 
 class _Cast:
-    def __init__(self, platform: Platform, terminal: Terminal | None) -> None:
+    def __init__(self, platform: Platform, terminal: Terminal | None, command: str | None) -> None:
         self._screens = [Screen(terminal.columns if terminal else None) for _ in range(2)]
-        self._maskers = [Masker(platform) for _ in range(2)]
+        self._maskers = [Masker(platform, command) for _ in range(2)]
         self._written = self._latest = 0.0
 
     def events(self, heard: Sequence[_Heard]) -> Iterator[str]:

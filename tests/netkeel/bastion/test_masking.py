@@ -61,6 +61,13 @@ def test_secrets_over_several_lines(sent, columns, size):
     assert not {"Zq", "q9"} & {kept[at : at + 2] for at in range(len(kept))}
 
 
+def test_a_whole_config_hides_its_secrets_and_no_more_however_far_a_parent_is():
+    filler = "".join(f"  description key {number}\r\n" for number in range(250))
+    config = f"key chain k\r\n key 1\r\n{filler}  key-string Zq9\r\nsnmp-server community Zq9 ro\r\n"
+    kept = recorded("ios", f"sw#sh run\r\n{config}sw#show log\r\nkey Zq9\r\n", 900)
+    assert ("Zq9" in kept, kept.count("<redacted>")) == (False, 3)
+
+
 def test_the_veil_passes_prompts_echo_and_colour_but_no_secret_even_after_a_stall():
     veil = Veil(platforms.get("eos"), 80)
     assert veil.feed(b"\x1b[1mup\x1b[m\r\nsw#") + veil.release() == b"\x1b[1mup\x1b[m\r\nsw#"
