@@ -1,5 +1,7 @@
 """Arista EOS."""
 
+from functools import lru_cache
+
 from lab.cli.formats import short_port, table
 from lab.cli.session import Reply
 from lab.counters import counted_in_config
@@ -30,8 +32,13 @@ def discards(switch: Switch) -> Reply:
 
 
 def marks(switch: Switch) -> Reply:
-    """A queue that does not count shows a dash."""
-    ports = {p.port: {str(n): str(p.in_queue(n).marked or "-") for n in QUEUES} for p in _ports(switch)}
+    return _marks(tuple(_ports(switch)))
+
+
+@lru_cache(maxsize=16)
+def _marks(counted: tuple[Traffic, ...]) -> Reply:
+    """A queue that does not count shows a dash. The figures stand still, and laying them out is slow."""
+    ports = {p.port: {str(n): str(p.in_queue(n).marked or "-") for n in QUEUES} for p in counted}
     text = "".join(
         f"{port}:\n{table(('Tx-Queue', 'Marked Packets'), queues.items())}\n" for port, queues in ports.items()
     )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from lab.changes.eos import EosChanges
@@ -68,7 +69,7 @@ class Eos(EosChanges):
             return super().apply_filter(reply, name, argument)
         if reply.data is None:
             return Reply("% This is an unconverted command\n", status=1)
-        return replace(reply, text=json.dumps(reply.data, indent=4) + "\n")
+        return replace(reply, text=_indented(json.dumps(reply.data)))
 
     def _header(self, config: str, stamp: str) -> str:
         device = f"! device: {self.hostname} ({self.model}, EOS-{self.version})"
@@ -212,6 +213,12 @@ class Eos(EosChanges):
         )
         data = {port: {"lldpNeighborInfo": list(map(_neighbor_data, heard))} for port, heard in by_port.items()}
         return Reply(text, data={"lldpNeighbors": data})
+
+
+@lru_cache(maxsize=64)
+def _indented(document: str) -> str:
+    """Python writes indented JSON ten times as slowly as plain, and a big lab gives many equal answers."""
+    return json.dumps(json.loads(document), indent=4) + "\n"
 
 
 def _rule(*widths: int) -> str:
