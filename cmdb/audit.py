@@ -22,9 +22,9 @@ def append_entry(store: Transaction, actor: str, action: str, subject: str, deta
 
 def append_entries(store: Transaction, actor: str, entries: Sequence[tuple[str, str, str]], reason: str | None) -> None:
     """Each is an action, its subject and its detail."""
-    last, digest = store.run(_LAST).first() or (0, b"")
-    rows = []
-    for number, (action, subject, detail) in enumerate(entries, last + 1):
+    last, rows = store.run(_LAST).first(), []
+    first, digest = (last.number + 1, last.digest) if last else (1, b"")
+    for number, (action, subject, detail) in enumerate(entries, first):
         entry = AuditEntry(number, store.time, actor, action, subject, detail, reason)
         digest = _digest(store, entry, digest)
         rows.append({name: getattr(entry, name) for name in _COVERED} | {"digest": digest})

@@ -38,14 +38,13 @@ def find_asset(store: Snapshot, name: str) -> Asset | None:
 
 def get_asset(store: Snapshot, name: str) -> Asset:
     row = device_row(store, name)
-    return _asset(row, store.session.get(StateRow, row.id))
+    return _asset(row, state_of(store, row))
 
 
 def device_row(store: Snapshot, name: str) -> DeviceRow:
-    row: DeviceRow | None
-    row, found_as = store.held.get(("device", name), (None, None))
-    if row and (row.name, row.site) == found_as:  # Renamed or moved, it might not be found again.
-        return row
+    held, found_as = store.held.get(("device", name), (None, None))
+    if isinstance(held, DeviceRow) and (held.name, held.site) == found_as:  # Renamed or moved, it may be found no more.
+        return held
     if row := store.session.exec(_NAMED, params={"name": name}).first():
         if len(store.held) > _MOST_HELD:
             store.held.clear()

@@ -2,12 +2,22 @@
 
 from collections.abc import Collection
 
+import sqlalchemy
 from sqlmodel import col, func, or_, select
 
 from cmdb.snapshot import Snapshot
 from cmdb.tables import DeviceRow, InventoryRow, LinkRow, ModuleRow, SiteRow
 from netmodel.asset import DeclaredLink, InstalledModule, Site
 from netmodel.records import Values
+
+_LINKS = sqlalchemy.select(
+    *map(col, (LinkRow.a_device, LinkRow.a_interface, LinkRow.b_device, LinkRow.b_interface)),
+    col(LinkRow.speed_gbps),
+    col(LinkRow.length_m),
+    col(LinkRow.retired_at).is_not(None),
+).order_by(col(LinkRow.a_device), col(LinkRow.id))
+_NAMES = sqlalchemy.bindparam("names", expanding=True, type_=sqlalchemy.String)
+_LINKS_TOUCHING = _LINKS.where(or_(col(LinkRow.a_device).in_(_NAMES), col(LinkRow.b_device).in_(_NAMES)))
 
 
 def list_sites(store: Snapshot) -> list[Site]:
@@ -18,10 +28,8 @@ def list_sites(store: Snapshot) -> list[Site]:
 
 
 def list_links(store: Snapshot, touching: Collection[str] | None = None) -> list[DeclaredLink]:
-    query = select(LinkRow).order_by(col(LinkRow.a_device), col(LinkRow.id))
-    if touching is not None:
-        query = query.where(or_(col(LinkRow.a_device).in_(touching), col(LinkRow.b_device).in_(touching)))
-    return [DeclaredLink(**_fields(row)) for row in store.session.exec(query)]
+    query, names = (_LINKS, {}) if touching is None else (_LINKS_TOUCHING, {"names": list(touching)})
+    return [DeclaredLink(*row) for row in store.session.exec(query, params=names)]  # type: ignore[call-overload]
 
 
 def list_modules(store: Snapshot, device: str) -> list[InstalledModule]:

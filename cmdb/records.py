@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import bindparam, insert
 from sqlmodel import select
 
 from cmdb.snapshot import Snapshot, Transaction
@@ -17,6 +17,10 @@ _TABLES: dict[RecordKind, type[InventoryRow]] = {
     RecordKind.PORT: PortRow,
     RecordKind.LINK: LinkRow,
     RecordKind.MODULE: ModuleRow,
+}
+_BY_KEY = {
+    kind: select(table).filter_by(**{field: bindparam(field) for field in kind.key_fields})
+    for kind, table in _TABLES.items()
 }
 
 
@@ -77,7 +81,7 @@ def rename_record(store: Transaction, kind: RecordKind, old: str, new: str) -> R
 
 
 def _find(store: Snapshot, kind: RecordKind, key: Values) -> InventoryRow | None:
-    return store.session.exec(select(_TABLES[kind]).filter_by(**{f: key[f] for f in kind.key_fields})).first()
+    return store.session.exec(_BY_KEY[kind], params={field: key[field] for field in kind.key_fields}).first()
 
 
 def _get(store: Snapshot, kind: RecordKind, key: Values) -> InventoryRow:
