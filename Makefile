@@ -24,6 +24,9 @@ test-model: .venv/installed
 	$(BIN)/python -m benchmarks.ask "$(MODEL)" --server "$(LLAMA_SERVER)"
 
 bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.backup
+	$(BIN)/python -m benchmarks.store size
+	$(BIN)/python -m benchmarks.store reads
 	$(BIN)/python -m benchmarks.parse_and_diff
 	$(BIN)/python -m benchmarks.feeds
 	$(BIN)/python -m benchmarks.console

@@ -30,11 +30,8 @@ _ALL = (CONFIG, *(choices[0] for choices in platforms.get("eos").output_commands
 
 
 def switches(count: int, lines: int, latency: float) -> Iterator[SwitchSpec]:
-    """No two have the same descriptions, so that nothing is gained by remembering another's."""
-    text = configs.eos(lines)
     for name in (f"sw{number:04}" for number in range(count)):
-        config = text.replace("hostname bench", f"hostname {name}").replace(" to leaf", f" {name} to leaf")
-        yield SwitchSpec(name, "eos", config, behaviour=Behaviour(latency=latency))
+        yield SwitchSpec(name, "eos", configs.eos_of(name, lines), behaviour=Behaviour(latency=latency))
 
 
 def new_store(folder: Path, lab: Lab) -> StoreLocation:
@@ -67,8 +64,15 @@ def oxidized(folder: Path, lab: Lab, at_once: int) -> Ran:
     repository = folder / "configs.git"
     source = {"file": str(folder / "router.db"), "delimiter": ":", "map": {"name": 0, "ip": 1}}
     settings = {
-        "username": USERNAME, "password": PASSWORD, "model": "eos", "resolve_dns": False, "timeout": 120,
-        "run_once": True, "threads": at_once, "use_max_threads": True, "retries": 0,
+        "username": USERNAME,
+        "password": PASSWORD,
+        "model": "eos",
+        "resolve_dns": False,
+        "timeout": 120,
+        "run_once": True,
+        "threads": at_once,
+        "use_max_threads": True,
+        "retries": 0,
         "vars": {"auth_methods": ["password"]},
         "input": {"default": "ssh"},
         "output": {"default": "git", "git": {"user": "bench", "email": "bench@example.com", "repo": str(repository)}},

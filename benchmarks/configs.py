@@ -1,6 +1,7 @@
 """Generated configs of any length: 70% interfaces, 20% access list entries, 10% BGP neighbours."""
 
 import random
+import re
 from collections.abc import Callable
 
 
@@ -32,6 +33,14 @@ def eos(lines: int) -> str:
             f"   neighbor {address} description leaf{peer} uplink",
         ]
     return "\n".join([*text, "end\n"])
+
+
+def eos_of(name: str, lines: int) -> str:
+    """With descriptions, addresses and passwords of its own, so that it shares only its shape with other devices."""
+    chance = random.Random(name)
+    text = eos(lines).replace("hostname bench", f"hostname {name}").replace(" to leaf", f" {name} to leaf")
+    text = text.replace(" 10.0.", f" 10.{chance.randrange(256)}.")
+    return re.sub(r"(?<=password 7 )\w+", lambda _: chance.randbytes(8).hex().upper(), text)
 
 
 def junos(lines: int) -> str:
