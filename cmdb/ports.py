@@ -1,5 +1,6 @@
 """The port table: rebuilt from each new version, around what operators entered by hand."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from operator import attrgetter
 from typing import Any
@@ -12,13 +13,16 @@ from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import DeviceRow, PortRow
 from fabric_model import resolve_port
 from netmodel.asset import Port
-from netmodel.device import Device, Interface
+from netmodel.device import Device
+from netmodel.digest import ConfigDigest, ConfiguredPort
 from netmodel.errors import Damaged
 from vault.data_key import Label
 
 _NOT_IN_CONFIG: dict[str, object] = dict.fromkeys(("kind", "sealed_description", "enabled", "mtu", "lag"))
-_IN_CONFIG = attrgetter("name", *_NOT_IN_CONFIG, "addresses")
+_FROM_CONFIG = ("name", *_NOT_IN_CONFIG, "addresses")  # In the order of `ConfiguredPort`.
+_ON_RECORD = attrgetter(*_FROM_CONFIG)
 _PORTS = select(PortRow).where(PortRow.device == bindparam("owner")).order_by(col(PortRow.id))
+_NAMES = select(PortRow.name).where(PortRow.device == bindparam("owner"))
 _ADD = insert(PortRow)
 _EDIT = update(PortRow).where(col(PortRow.id) == bindparam("row"))
 _DROP = delete(PortRow).where(col(PortRow.id) == bindparam("row"))
@@ -38,7 +42,7 @@ def list_ports(store: Snapshot, device: str) -> list[Port]:
 
 
 def port_names(store: Snapshot, device: str) -> list[str]:
-    return list(store.session.exec(select(PortRow.name).where(PortRow.device == device)))
+    return list(store.session.exec(_NAMES, params={"owner": device}))
 
 
 def damaged_ports(store: Snapshot) -> list[str]:
@@ -57,28 +61,32 @@ def needs_indexing(store: Snapshot, device: str) -> bool:
 
 
 def index_config(store: Transaction, device: str, version: int, facts: Device) -> None:
+    index_ports(store, device, version, ConfigDigest.of(facts))
+
+
+def index_ports(store: Transaction, device: str, version: int, digest: ConfigDigest) -> None:
     """Writes only the ports that differ."""
     owner = device_row(store, device)
     state = state_row(store, owner)
     if state.version != version:
         return  # Another process stored a newer version while this one was being parsed.
-    interfaces = {name.lower(): interface for name, interface in facts.interfaces.items()}
+    interfaces = {port.name.lower(): port for port in digest.ports}
     rows, added, edited = _keep_rows(store, owner, interfaces), [], []
     for name, interface in interfaces.items():
         row = rows.get(name)
         values = _from_config(store, owner, interface, row.sealed_description if row else None)
         if row is None:
             added.append(values | {"device": owner.name})
-        elif tuple(values.values()) != _IN_CONFIG(row):
+        elif tuple(values.values()) != _ON_RECORD(row):
             edited.append(values | {"row": row.id})
     store.run_each(_EDIT, edited)
     store.run_each(_ADD, added)
     state.indexed_version = version
-    state.header = {field: value for field in ("model", "version") if (value := getattr(facts, field))}
+    state.header = digest.header
     store.audit("port.index", owner.name, f"{len(interfaces)} ports from version {version}")
 
 
-def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: dict[str, Interface]) -> dict[str, Row[Any]]:
+def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: Collection[str]) -> dict[str, Row[Any]]:
     """Pairs rows with the config's ports. Of the rest, only those that an operator wrote on are kept."""
     rows = {row.name.lower(): row for row in store.run(_PORTS, owner=owner.name).all()}
     emptied, gone = [], []
@@ -97,18 +105,11 @@ def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: dict[str, Inter
     return rows
 
 
-def _from_config(store: Snapshot, owner: DeviceRow, interface: Interface, sealed: bytes | None) -> dict[str, object]:
-    """In the order of `_IN_CONFIG`. `sealed` is the description on record, which is kept if it says the same."""
-    description = interface.description
-    return {
-        "name": interface.name,
-        "kind": interface.kind,
-        "sealed_description": description and _seal(store, _label(owner, interface.name), description.value, sealed),
-        "enabled": interface.enabled and interface.enabled.value,
-        "mtu": interface.mtu and interface.mtu.value,
-        "lag": interface.lag and interface.lag.value,
-        "addresses": [str(address.value) for address in interface.addresses],
-    }
+def _from_config(store: Snapshot, owner: DeviceRow, port: ConfiguredPort, sealed: bytes | None) -> dict[str, object]:
+    """`sealed` is the description on record, which is kept if it says the same."""
+    name, kind, description, *rest = port
+    sealed = None if description is None else _seal(store, _label(owner, name), description, sealed)
+    return dict(zip(_FROM_CONFIG, (name, kind, sealed, *rest), strict=True))
 
 
 def _seal(store: Snapshot, label: Label, text: str, before: bytes | None) -> bytes:

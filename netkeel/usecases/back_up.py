@@ -2,20 +2,24 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import cast
 
 import platforms
 from cmdb.attempts import last_success, record_backup
 from cmdb.observations import keep_outputs, record_observation
+from cmdb.ports import index_ports
 from cmdb.snapshot import Transaction
 from collectors.devices import Collected
 from netkeel.usecases.credentials.second_try import SecondTries
-from netkeel.usecases.keep_config import doubt_about, is_news, keep_config, refresh_ports
+from netkeel.usecases.keep_config import doubt_about, is_news, keep_config, unindexed_config
 from netkeel.usecases.leases import is_in_flux
 from netkeel.usecases.manage_host_keys import record_keys
+from netkeel.usecases.pipeline import Task, helpers_for, run_pipeline
+from netkeel.usecases.read_capture import Parsed, Unparsed, parse_capture
+from netkeel.usecases.read_capture import is_saved as is_saved
 from netkeel.usecases.read_facts import platform_mismatch
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
@@ -24,7 +28,7 @@ from netkeel.usecases.targets import plan_targets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Cause, Failure, Limits, Target, Transport
 from netmodel.capture import Capture, Output
-from netmodel.errors import BadInput, NetkeelError
+from netmodel.errors import BadInput
 from netmodel.history import Attempt, Outcome
 from netmodel.people import Right
 
@@ -40,6 +44,15 @@ class Backup:
     reason: str | None = None
     hint: str | None = None
     unread: dict[Output, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    device: str
+    outcome: Outcome
+    version: int
+    warning: str | None
+    unparsed: Unparsed
 
 
 Progress = Callable[[Backup, int], None]  # Each result as it is stored, and the number of devices in the run.
@@ -78,21 +91,44 @@ def back_up(
         unread = [target for name, target in targets.items() if name not in done]
         if not unread or (stop and stop.is_set()):
             break
-        with closing(routes.collect(unread, limits or Limits(), stop)) as answers:
-            for answer in answers:
-                if not is_last_round and (again := second_tries.after(targets[answer.name], answer.failure)):
-                    targets[answer.name] = again
-                    continue
-                backup = _store(workspace, targets[answer.name], answer, reason, started)
-                if is_last_round or backup.cause is not Cause.OVERTAKEN:
-                    report(replace(backup, transport=answer.transport, seconds=round(answer.seconds, 3)))
+        this_round = _Round(workspace, targets, reason, started, report, second_tries, is_last=is_last_round)
+        answers = partial(routes.collect, unread, limits or Limits())
+        run_pipeline(answers, this_round.store, helpers_for(len(unread)), stop)
     return [done[name] for name in plan if name in done]
 
 
-def _store(workspace: Workspace, target: Target, answer: Collected, reason: str | None, since: datetime) -> Backup:
-    if answer.capture:
-        return store_capture(workspace, target, answer, answer.capture, reason, since=since)
-    return _store_failure(workspace, answer.name, cast(Failure, answer.failure), answer, reason)
+@dataclass(frozen=True, slots=True)
+class _Round:
+    workspace: Workspace
+    targets: dict[str, Target]
+    reason: str | None
+    since: datetime
+    report: Callable[[Backup], None]
+    second_tries: SecondTries
+    is_last: bool
+
+    def store(self, answer: Collected) -> Task[Unparsed, Parsed] | None:
+        """Returns the parsing that is left to do."""
+        if not self.is_last and (again := self.second_tries.after(self.targets[answer.name], answer.failure)):
+            self.targets[answer.name] = again
+            return None
+        workspace, reason = self.workspace, self.reason
+        kept: _Kept | Backup
+        if answer.capture:
+            kept = _keep(workspace, self.targets[answer.name], answer, answer.capture, reason, self.since)
+        else:
+            kept = _store_failure(workspace, answer.name, cast(Failure, answer.failure), answer, reason)
+        if isinstance(kept, _Kept):
+            return Task(parse_capture, kept.unparsed, partial(self._finish, answer, kept))
+        self._conclude(answer, kept)
+        return None
+
+    def _finish(self, answer: Collected, kept: _Kept, parsed: Parsed) -> None:
+        self._conclude(answer, _record(self.workspace, kept, parsed, self.reason))
+
+    def _conclude(self, answer: Collected, backup: Backup) -> None:
+        if self.is_last or backup.cause is not Cause.OVERTAKEN:
+            self.report(replace(backup, transport=answer.transport, seconds=round(answer.seconds, 3)))
 
 
 def _store_failure(
@@ -117,6 +153,20 @@ def store_capture(
     since: datetime | None = None,
 ) -> Backup:
     """With `since`, the earliest time that it may have been read: news from the midst of a change is not stored."""
+    kept = _keep(workspace, target, answer, capture, reason, since, source)
+    return kept if isinstance(kept, Backup) else _record(workspace, kept, parse_capture(kept.unparsed), reason)
+
+
+def _keep(
+    workspace: Workspace,
+    target: Target,
+    answer: Collected,
+    capture: Capture,
+    reason: str | None,
+    since: datetime | None,
+    source: str | None = None,
+) -> _Kept | Backup:
+    """Commits the texts before anything parses them, so that a fault in a parser cannot lose a backup."""
     source, platform = source or f"backup:{answer.transport}", platforms.get(target.platform)
     # Kept as what it is, since another platform's rules would miss its secrets.
     actual = platforms.contradicted_by(platform, capture.config.text) or platform
@@ -133,18 +183,19 @@ def store_capture(
         outcome, version = keep_config(store, target.name, actual.id, capture.config, source)
         keep_outputs(store, target.name, capture.outputs)
         record_backup(store, Attempt(target.name, store.time, source, outcome, version), answer.transport)
-    seen = platforms.read_outputs(platform, capture.outputs)
-    unread = {**seen.unread, **capture.missing}
-    saved = is_saved(platform, capture)
-    if isinstance(saved, str):
-        unread.setdefault(Output.STARTUP, saved)
-    with workspace.write(reason) as store:
-        refresh_ports(store, target.name)
-        observation = replace(seen, unread=unread)
-        record_observation(store, target.name, observation, saved=None if isinstance(saved, str) else saved)
-    failed = {output: why for output, why in unread.items() if output in platform.output_commands}
+        to_index = (actual.id, capture.config) if outcome is Outcome.NEW else unindexed_config(store, target.name)
     warning = platform_mismatch(target.name, platform.id, actual.id) or doubt_about(capture.config, target.last_lines)
-    return Backup(target.name, outcome, version, reason=warning, unread=failed)
+    return _Kept(target.name, outcome, version, warning, Unparsed(target.platform, capture, to_index))
+
+
+def _record(workspace: Workspace, kept: _Kept, parsed: Parsed, reason: str | None) -> Backup:
+    with workspace.write(reason) as store:
+        if parsed.digest:
+            index_ports(store, kept.device, kept.version, parsed.digest)
+        record_observation(store, kept.device, parsed.seen, saved=parsed.saved)
+    asked = platforms.get(kept.unparsed.platform).output_commands
+    failed = {output: why for output, why in parsed.seen.unread.items() if output in asked}
+    return Backup(kept.device, kept.outcome, kept.version, reason=kept.warning, unread=failed)
 
 
 def _withhold(store: Transaction, device: str) -> Backup:
@@ -165,17 +216,3 @@ def _pass_over(store: Transaction, device: str) -> Backup:
     why = "Another backup of it was stored while this one was on its way, so this one may be out of date."
     store.audit("backup", device, why)
     return Backup(device, Outcome.FAILED, cause=Cause.OVERTAKEN, reason=why, hint=f"Run `netkeel backup {device}`.")
-
-
-def is_saved(platform: platforms.Platform, capture: Capture) -> bool | str:
-    """Or the reason why that is not known."""
-    if platform.commit_saves:
-        return True
-    if Output.STARTUP not in capture.outputs:
-        return "no command reads it on this platform"
-    try:
-        return platforms.is_saved(platform, capture.config.text, capture.outputs[Output.STARTUP])
-    except NetkeelError as error:
-        return error.message
-    except Exception as error:
-        return f"it could not be compared ({type(error).__name__})"

@@ -8,6 +8,7 @@ from pathlib import Path
 import platforms
 from cmdb.attempts import record_import
 from cmdb.devices import find_asset
+from cmdb.ports import index_config, needs_indexing
 from cmdb.records import save_record
 from cmdb.snapshot import Transaction
 from cmdb.versions import StoredConfig
@@ -23,6 +24,7 @@ from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.capture import Completeness, Config
+from netmodel.device import Device
 from netmodel.errors import BadInput, Rejected
 from netmodel.history import Attempt, Outcome
 from netmodel.people import Right
@@ -129,7 +131,8 @@ class _Run:
     def store(self, file: ConfigFile) -> None:
         with self.workspace.write(self.reason) as store:
             imported = _store_file(store, file)
-        if imported.outcome is not Outcome.REJECTED:
+            is_behind = imported.outcome is not Outcome.REJECTED and needs_indexing(store, file.device)
+        if is_behind:
             with self.workspace.write(self.reason) as store:
                 refresh_ports(store, file.device)
         self.result.files.append(imported)
@@ -184,6 +187,8 @@ def _store_file(store: Transaction, file: ConfigFile) -> ImportedFile:
     save_record(store, RecordKind.DEVICE, values)
     outcome, version = keep_config(store, file.device, platform, config, source)
     record_import(store, Attempt(file.device, store.time, source, outcome, version))
+    if outcome is Outcome.NEW and config is file.config and isinstance(file.facts, Device):
+        index_config(store, file.device, version, file.facts)  # It was parsed to find out whose it is.
     remark = doubt_about(config, current.config.lines if current and outcome is Outcome.NEW else None)
     return ImportedFile(str(file.path), file.device, outcome, remark, version)
 

@@ -55,6 +55,12 @@ def refresh_ports(store: Transaction, device: str) -> None:
             index_config(store, device, current.version.version, facts)
 
 
+def unindexed_config(store: Snapshot, device: str) -> tuple[str, Config] | None:
+    """The latest version's platform and config, unless its ports are on record."""
+    current = current_version(store, device) if needs_indexing(store, device) else None
+    return (current.version.platform, current.config) if current else None
+
+
 def says_the_same(old_platform: str, old: Config, platform: str, config: Config) -> bool:
     """A better copy of the same config is still news: one that is whole, or that can be restored."""
     now_verified = old.completeness is Completeness.UNVERIFIED is not config.completeness
