@@ -1,10 +1,11 @@
 """Opens the database, and runs reads and audited writes."""
 
 import logging
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -14,6 +15,7 @@ from sqlalchemy.exc import DatabaseError, IntegrityError
 
 from cmdb import migrations
 from cmdb.audit import append_entries
+from cmdb.read_only import connect_to_read, refuse_newer_without_checkpoint
 from cmdb.site_limit import session_within
 from cmdb.snapshot import Snapshot, Transaction
 from netmodel.errors import Damaged, Locked, NetkeelError, StoreUnavailable
@@ -62,7 +64,7 @@ class Database:
 
     @contextmanager
     def read(self, *, sites: Sequence[str] = ()) -> Iterator[Snapshot]:
-        with self._begin("BEGIN") as connection, session_within(connection, sites) as session:
+        with self._reading() as connection, session_within(connection, sites) as session:
             yield Snapshot(session, self._key_of(connection))
 
     @contextmanager
@@ -122,31 +124,53 @@ class Database:
 
     @contextmanager
     def _begin(self, statement: str, *parameters: str) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as connection:
-                connection.exec_driver_sql(statement, parameters)
-                yield connection
-        except IntegrityError:
-            raise
-        except DatabaseError as error:
-            raise _explain(self._path, error) from None
+        with _explained(self._path), self._engine.connect() as connection:
+            connection.exec_driver_sql(statement, parameters)
+            yield connection
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        """It also works on read-only media, and on a full disk."""
+        with _explained(self._path), connect_to_read(self._engine, self._path) as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
 
     def _migrate(self) -> None:
-        with self._begin("BEGIN") as connection:
-            if migrations.is_current(connection):
-                return
-        with self._begin("BEGIN IMMEDIATE") as connection:
-            migrations.upgrade(connection)
-            connection.commit()
+        """Writes nothing until the schema is known not to be a newer one."""
+        refuse_newer_without_checkpoint(self._path)
+        with self._reading() as connection:
+            is_current = migrations.is_current(connection)
+        # The mode stays in the file. Where it cannot be set, reads work all the same, and writes say what is wrong.
+        with suppress(StoreUnavailable), self._begin("PRAGMA journal_mode = WAL"):
+            pass
+        if is_current:
+            return
+        try:
+            with self._begin("BEGIN IMMEDIATE") as connection:
+                migrations.upgrade(connection)
+                connection.commit()
+        except StoreUnavailable as error:
+            error.state = "It must be upgraded to this release's schema before it is used, and was left as it was."
+            raise
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    for pragma in ("synchronous = FULL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _total_changes(connection: Connection) -> int:
     return int(connection.exec_driver_sql("SELECT total_changes()").scalar_one())
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise
+    except DatabaseError as error:
+        raise _explain(path, error) from None
 
 
 def _explain(path: Path, error: DatabaseError) -> NetkeelError:
@@ -156,4 +180,7 @@ def _explain(path: Path, error: DatabaseError) -> NetkeelError:
         return StoreUnavailable(message, state=state, hint="Another program is writing to it. Try again.")
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
         return Damaged(message, state=state, hint="Restore the store's folder from a copy.")
+    if not os.access(path.parent, os.W_OK):
+        message = f"The store {path} is read-only, and this needs to write to it."
+        return StoreUnavailable(message, state=state, hint="Copy its whole folder to where you may write.")
     return StoreUnavailable(message, state=state, hint="Check the disk's free space and the folder's permissions.")
