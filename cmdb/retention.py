@@ -55,8 +55,10 @@ def erase_free_space(path: Path) -> str | None:
     """Rewrites the database and empties its log, since both keep copies of deleted rows. Returns why it could not."""
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
-            connection.execute("VACUUM")
-            is_busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            try:
+                connection.execute("VACUUM")
+            finally:  # One that ran out of room has filled the disk with its log.
+                is_busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     except sqlite3.Error as error:
         return str(error)
     return "another program is reading the store" if is_busy else None

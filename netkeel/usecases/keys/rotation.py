@@ -41,8 +41,8 @@ def rotate_key(workspace: Workspace, *, despite_damage: bool = False, reason: st
         keyring.write([new], recovery, rotating=True)
         with workspace.write() as store:
             workspace.credentials.keep_only(set(credential_files(store).values()))
-        not_erased = erase_free_space(StoreLocation(workspace.home).database)
-        keyring.write([new], recovery, rotating=bool(not_erased))
+        if not (not_erased := erase_free_space(StoreLocation(workspace.home).database)):
+            keyring.write([new], recovery, rotating=False)
     return Rotation(new.rotations, records, credentials, damaged, not_erased)
 
 
