@@ -13,6 +13,7 @@ from email.policy import SMTP
 from email.utils import format_datetime
 from ipaddress import ip_address
 
+from collectors.certificates import trusted
 from collectors.devices.blocking import silence_libraries
 from netmodel.errors import BadInput, NetkeelError
 from netmodel.notices import Channel, Mail, Notice, Security
@@ -91,13 +92,6 @@ def scheme_and_host(url: Secret) -> tuple[str, str]:
         if parsed.scheme in ("http", "https") and is_whole:
             return parsed.scheme, parsed.host
     raise BadInput("That is not an HTTP or HTTPS URL.", hint="Give the whole URL on one line, starting with https://.")
-
-
-def trusted(ca_file: str | None) -> ssl.SSLContext:
-    try:
-        return ssl.create_default_context(cafile=ca_file)
-    except OSError:
-        raise BadInput(f"{ca_file} cannot be read as certificates.", hint="Give a PEM file.") from None
 
 
 def is_loopback(host: str) -> bool:

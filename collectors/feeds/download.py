@@ -1,7 +1,6 @@
 """Downloads the feeds from their publishers, or from a mirror."""
 
 import io
-import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -9,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 
+from collectors.certificates import trusted
 from collectors.feeds.files import read_one
 from collectors.feeds.streams import IsWanted, Stream
 from netmodel.advisory import Advisory, Delivery, FeedKind, FeedSources
@@ -29,11 +29,7 @@ class Downloader:
     def __init__(self, sources: FeedSources, is_wanted: IsWanted, report: Callable[[str], None]) -> None:
         self._sources, self._is_wanted, self._report = sources, is_wanted, report
         self._next_request = 0.0
-        try:
-            trust = ssl.create_default_context(cafile=sources.ca_file)
-        except OSError:
-            raise BadInput(f"{sources.ca_file} cannot be read as certificates.", hint="Give a PEM file.") from None
-        self._client = httpx.Client(verify=trust, timeout=httpx.Timeout(120, connect=15))
+        self._client = httpx.Client(verify=trusted(sources.ca_file), timeout=httpx.Timeout(120, connect=15))
 
     def close(self) -> None:
         self._client.close()

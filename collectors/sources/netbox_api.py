@@ -2,7 +2,6 @@
 
 import json
 import re
-import ssl
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from collectors.certificates import trusted
 from netmodel.errors import BadInput
 from netmodel.secret import Secret
 
@@ -41,7 +41,7 @@ class NetBoxApi:
         headers = {"Accept": "application/json"} | ({"Authorization": _authorization(token)} if token else {})
         # Without trust_env, no proxy or .netrc from the environment comes between the token and NetBox.
         timeout = httpx.Timeout(_SECONDS_A_PAGE, connect=15)
-        self._client = httpx.Client(headers=headers, verify=_trust(ca_file), trust_env=False, timeout=timeout)
+        self._client = httpx.Client(headers=headers, verify=trusted(ca_file), trust_env=False, timeout=timeout)
 
     def close(self) -> None:
         self._client.close()
@@ -138,10 +138,3 @@ def _authorization(token: Secret) -> str:
     if not found:
         raise BadInput("The NetBox token is empty, or holds a character that no token has.", hint="Copy it again.")
     return f"{'Bearer' if found[1].startswith('nbt_') else 'Token'} {found[1]}"
-
-
-def _trust(ca_file: Path | None) -> ssl.SSLContext:
-    try:
-        return ssl.create_default_context(cafile=ca_file)
-    except OSError:
-        raise BadInput(f"{ca_file} cannot be read as certificates.", hint="Give a file in PEM format.") from None

@@ -11,6 +11,7 @@ from cmdb.devices import list_assets
 from cmdb.password_changes import clear_password_stages
 from cmdb.reaching import credential_file
 from cmdb.snapshot import Snapshot, Transaction
+from collectors.certificates import certificates_in
 from collectors.files import read_bytes, read_text
 from netkeel.usecases.credentials.bindings import Tie, add_binding, credential_of, read_bindings, remove_bindings
 from netkeel.usecases.credentials.entries import check_credential as check_credential
@@ -50,13 +51,10 @@ def read_ssh_key(path: Path, ask_passphrase: Callable[[], Secret]) -> Secret:
 
 
 def read_certificates(path: Path) -> str:
-    """Only the certificates are kept: a bundle's comments may be in any script, and it may hold a private key."""
     text = read_text(path)
     if len(text) > _LONGEST_CERTIFICATES:
         raise BadInput(f"{path} is over {_LONGEST_CERTIFICATES >> 10} KiB.", hint="Give only your own authority.")
-    first, last = "-----BEGIN CERTIFICATE-----", "-----END CERTIFICATE-----"
-    bodies = ("\n".join(part.partition(last)[0].split()) for part in text.split(first)[1:])
-    return "".join(f"{first}\n{body}\n{last}\n" for body in bodies)
+    return certificates_in(text)
 
 
 @needs(Right.ADMINISTER)

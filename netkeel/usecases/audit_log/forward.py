@@ -10,6 +10,7 @@ from typing import TextIO
 
 from cmdb.audit import latest_entries
 from cmdb.documents import document_text, put_document, remove_document
+from collectors.certificates import certificates_in
 from collectors.files import read_text
 from collectors.syslog_client import Message, Receiver, check_receiver, send
 from netkeel.usecases.audit_log.heads import with_heads
@@ -34,7 +35,7 @@ class Forwarding:
 @needs(Right.ADMINISTER)
 def set_syslog(workspace: Workspace, url: str, ca_file: Path | None = None, reason: str | None = None) -> None:
     """A new address is sent the log from its first entry."""
-    receiver = Receiver(url, read_text(ca_file) if ca_file else None)
+    receiver = Receiver(url, certificates_in(read_text(ca_file)) if ca_file else None)
     check_receiver(receiver)
     with workspace.write(reason) as store:
         put_document(store, *_SETTING, json.dumps(asdict(receiver)), url)

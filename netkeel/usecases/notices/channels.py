@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cmdb import outbox
 from collectors import senders
+from collectors.certificates import trusted
 from collectors.values import split_host_and_port
 from netkeel.usecases.jobs.timing import local_zone, zone_named
 from netkeel.usecases.notices import stored
@@ -109,7 +110,7 @@ def _vetted(channel: Channel, in_clear: bool) -> Channel:
     # The service may start in another folder.
     ca_file = str(Path(channel.ca_file).absolute()) if channel.ca_file else None
     if ca_file:
-        senders.trusted(ca_file)
+        trusted(ca_file)
     return replace(channel, ca_file=ca_file, kinds=tuple(kind for kind in NoticeKind if kind in channel.kinds))
 
 
