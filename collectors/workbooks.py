@@ -11,6 +11,7 @@ from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
+from collectors.zips import unpacks_in_pieces
 from netmodel.errors import BadInput
 
 MAX_UNPACKED_BYTES = 128 * 1024 * 1024
@@ -84,7 +85,7 @@ def _refuse_bomb(path: Path, archive: zipfile.ZipFile) -> None:
     """Counts what really comes out, a piece at a time, because an archive can lie about its sizes."""
     size = 0
     for member in archive.infolist():
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if not unpacks_in_pieces(member):
             raise zipfile.BadZipFile
         member.file_size = MAX_UNPACKED_BYTES * 2
         with archive.open(member) as file:

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
@@ -13,6 +14,7 @@ from collectors.feeds.lifetimes import is_endoflife, read_endoflife, read_lifeti
 from collectors.feeds.records import MALFORMED, from_cve, from_nvd
 from collectors.feeds.streams import AGAIN, IsWanted, Stream, read_listing
 from collectors.files import walk_folder
+from collectors.zips import unpacks_in_pieces
 from netmodel.advisory import Advisory, Delivery, FeedKind
 from netmodel.errors import BadInput
 
@@ -84,10 +86,7 @@ def _in_folder(folder: Path, is_wanted: IsWanted) -> Iterator[Delivery | Advisor
 
 def _in_file(path: Path, is_wanted: IsWanted) -> Iterator[Delivery | Advisory | None]:
     with path.open("rb") as file:
-        is_packed = file.peek(2)[:2] == b"\x1f\x8b"
-        yield read_one(
-            Stream(str(path), cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file), is_wanted
-        )
+        yield read_one(_stream(str(path), file), is_wanted)
 
 
 def _in_archive(origin: str, file: IO[bytes], is_wanted: IsWanted) -> Iterator[Delivery | Advisory | None]:
@@ -100,8 +99,15 @@ def _in_archive(origin: str, file: IO[bytes], is_wanted: IsWanted) -> Iterator[D
             if member.filename.lower().endswith(".zip"):
                 raise BadInput(f"{origin} holds another archive.", hint=f"Unzip it, and import {member.filename}.")
             if _may_be_a_feed(member.filename):
+                if not unpacks_in_pieces(member):
+                    raise BadInput(f"{name} is not packed with deflate.", hint="Unzip the file, and import the folder.")
                 with archive.open(member) as content:
-                    yield read_one(Stream(name, content), is_wanted)
+                    yield read_one(_stream(name, cast(BufferedReader, content)), is_wanted)
+
+
+def _stream(origin: str, file: BufferedReader) -> Stream:
+    is_packed = file.peek(2)[:2] == b"\x1f\x8b"
+    return Stream(origin, cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file)
 
 
 def _may_be_a_feed(name: str) -> bool:

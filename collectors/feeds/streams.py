@@ -16,6 +16,7 @@ from netmodel.errors import BadInput
 MAX_RECORD_BYTES = 32 << 20
 MAX_FEED_BYTES = 8 << 30  # Unpacked.
 HEAD_BYTES = 64 << 10
+_PIECE_BYTES = 1 << 20  # The parser goes over an unfinished string again with each piece.
 AGAIN = "Download it again, and copy it in binary mode."
 
 IsWanted = Callable[[Advisory], bool]
@@ -35,7 +36,7 @@ class Stream:
     def read(self, size: int = HEAD_BYTES) -> bytes:
         if size == 0:
             return b""
-        while not self._waiting and (raw := self._file.read(HEAD_BYTES)):
+        while not self._waiting and (raw := self._file.read(max(size, HEAD_BYTES))):
             self._waiting = self._decoder.decode(raw).encode()
         piece, self._waiting = self._waiting[:size], self._waiting[size:]
         self._total += len(piece)
@@ -51,7 +52,7 @@ class Stream:
     def records(self, key: str) -> Iterator[Any]:
         count = 0
         try:
-            for record in ijson.items(self, f"{key}.item", use_float=True):
+            for record in ijson.items(self, f"{key}.item", use_float=True, buf_size=_PIECE_BYTES):
                 count, self._since_record = count + 1, 0
                 yield record
         except ijson.JSONError:

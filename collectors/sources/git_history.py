@@ -12,8 +12,8 @@ from dulwich.objects import Commit, ObjectID, RawObjectID
 from dulwich.refs import HEADREF
 from dulwich.repo import Repo
 
-from collectors.files import MAX_FILE_BYTES
 from collectors.sources.archive import Revision
+from collectors.sources.git_bounds import bound_objects
 from collectors.sources.git_trees import MAX_PATHS, Folder, TooManyPaths
 from netmodel.errors import BadInput, NetkeelError
 
@@ -67,6 +67,7 @@ class Repositories(ExitStack):
         """By path, oldest first. Only ids are held in memory."""
         with explained(path):
             repo = self.enter_context(Repo(path))
+            bound_objects(repo.object_store)
             head = _head(repo, path)
             commits = []
             for commit_object in first_parents(repo, head) if head else ():
@@ -104,7 +105,4 @@ def _summary(commit: Commit) -> tuple[bytes, str, datetime, str | None]:
 
 def _read_file(repo: Repo, path: Path, blob: bytes) -> bytes:
     with explained(path):
-        content = repo.object_store.get_raw(RawObjectID(blob))[1]
-    if len(content) > MAX_FILE_BYTES:
-        raise BadInput(f"A file in {path} is over the limit of {MAX_FILE_BYTES >> 20} MiB.")
-    return content
+        return repo.object_store.get_raw(RawObjectID(blob))[1]

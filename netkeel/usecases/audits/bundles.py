@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import lzma
 import stat
 import zipfile
 import zlib
@@ -17,6 +16,7 @@ from pathlib import Path
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from collectors.zips import unpacks_in_pieces
 from netkeel.usecases.audits.provenance import as_bytes
 from netkeel.usecases.audits.signing import as_pem, fingerprint, parse_public_key, signing_key
 from netkeel.usecases.results import CheckReport, bundled_config
@@ -29,7 +29,7 @@ MAX_UNPACKED_BYTES = 8 << 30
 _MAX_MANIFEST_BYTES = 32 << 20
 _MANIFEST, _SIGNATURE, _KEY = _SEALS = ("manifest.json", "manifest.sig", "signer.pem")
 _UNICODE_PATH = 0x7075
-_BROKEN = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 class Soundness(StrEnum):
@@ -114,6 +114,9 @@ def _opened(path: Path) -> zipfile.ZipFile:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
         archive.close()
         raise BadInput(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB.", hint=hint)
+    if not all(map(unpacks_in_pieces, archive.infolist())):
+        archive.close()
+        raise BadInput(f"{path} is not packed with deflate.", hint=hint)
     return archive
 
 
