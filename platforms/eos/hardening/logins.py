@@ -63,7 +63,7 @@ class Lists:
     def console(self) -> Console:
         stated = self._logins.get("console") or self._logins.get("default")
         sources = (cited(stated, "EOS logins use local accounts by default"),)
-        tried = stated["methods"].split() if stated else ["local"]
+        tried = stated["methods"].split() if stated and stated["methods"] else ["local"]
         passwords = self._management.passwords
         if tried[0] != "local" or isinstance(passwords, Unread):
             return Console("console", sources, auxiliary=False, enabled=True, asks_login=tried[0] != "none")

@@ -105,7 +105,7 @@ def typed(grammar: Grammar, parent: Entry, path: tuple[str, ...] = ()) -> Iterat
 def sendable(grammar: Grammar, lines: Sequence[str]) -> list[str]:
     """A text block whose delimiter can be typed. The `^C` that devices print would be taken for `^` and a letter."""
     block = grammar.dialect.block_at(lines, 0)
-    if block is None or block.start[1] <= block.heading_end:
+    if block is None or block.start[1] <= block.heading_end or block.stop[0] >= len(lines):  # The last: never closed.
         return list(lines)
     rows = [*lines[: block.stop[0]], lines[block.stop[0]][: block.stop[1]]]
     text = "\n".join(rows)[block.start[1] :]
