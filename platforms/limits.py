@@ -1,11 +1,14 @@
 """The largest input that is read. Each limit is far above what real networks hold."""
 
+import re
+
 from netmodel.errors import Rejected
 
 MAX_CHARACTERS = 64_000_000
 MAX_LINES = 1_000_000
 MAX_LINE_LENGTH = 65_536
 MAX_DEPTH = 64
+MAX_DIGITS = 4_000  # Python refuses to read a number that is much longer.
 MAX_RANGE = 16_384  # Members of one VLAN, port or line range.
 MAX_EXPANDED = 1_000_000  # Members and repeated statements of all the ranges in one config.
 
@@ -19,6 +22,13 @@ def check_size(text: str) -> None:
         raise over_limit("The text has too many characters", MAX_CHARACTERS)
     if text.count("\n") > MAX_LINES:
         raise over_limit("The text has too many lines", MAX_LINES)
+
+
+def check_numbers(text: str) -> None:
+    # A number that long would put eight digits in a row into a sample of the text, which is far quicker to search.
+    if re.search(r"\d{8}", text[:: MAX_DIGITS // 8]) and (found := re.search(rf"(?<!\d)\d{{{MAX_DIGITS + 1}}}", text)):
+        line = text.count("\n", 0, found.start()) + 1
+        raise over_limit(f"A number on line {line} has too many digits", MAX_DIGITS)
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,11 +1,12 @@
 """Lists of numbers such as `1,10-12`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from platforms.limits import MAX_RANGE, over_limit
 
-NUMBER_LIST = r"\d{1,9}(?>(?: ?[,-] ?\d{1,9})*)"
+NUMBER_LIST = r"\d{1,18}(?>(?: ?[,-] ?\d{1,18})*)"
 
 
 def _intervals(text: str) -> list[tuple[int, int]]:
@@ -19,6 +20,16 @@ def expand(text: str) -> list[int]:
     if sum(last - first + 1 for first, last in intervals) > MAX_RANGE:
         raise over_limit(f"The range {text[:40]} has too many members", MAX_RANGE)
     return [number for first, last in intervals for number in range(first, last + 1)]
+
+
+def combinations(choices: Iterable[Sequence[str | int]], what: str) -> list[str]:
+    """Every name made of one of each. It stops at the first choice that makes too many, before the rest are made."""
+    taken, count = [], 1
+    for choice in choices:
+        if (count := count * (len(choice) or 1)) > MAX_RANGE:
+            raise over_limit(f"{what} has too many members", MAX_RANGE)
+        taken.append(choice)
+    return ["".join(map(str, parts)) for parts in product(*taken)]
 
 
 def as_number(text: str) -> int | None:

@@ -10,7 +10,7 @@ from netmodel.errors import Rejected
 from netmodel.management import Management
 from netmodel.source import Source, Unread
 from platforms.features import HardeningFeature, QosFeature, feature
-from platforms.limits import MAX_EXPANDED, over_limit
+from platforms.limits import MAX_EXPANDED, check_numbers, over_limit
 from platforms.platform import Platform
 from platforms.redaction import Redactor
 from platforms.tree import Kind, Node, walk
@@ -22,6 +22,7 @@ class Reading:
     """One config on its way to becoming a `Device`."""
 
     def __init__(self, platform: Platform, config: Config) -> None:
+        check_numbers(config.text)
         self.config = config
         self.tree: Sequence[Node] = platform.read_tree(config.text)
         self._redactor = Redactor(platform, config.text, self.tree)

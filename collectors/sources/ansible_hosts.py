@@ -8,7 +8,6 @@ import warnings
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import product
-from math import prod
 from pathlib import Path
 
 from collectors.documents import Items, Map, Value, as_map
@@ -137,16 +136,17 @@ def _literal(text: str) -> str | None:
 
 
 def _expand(place: str, pattern: str) -> list[str]:
-    pieces = _RANGE.split(pattern)
-    choices = [_range(place, piece) if index % 2 else [piece] for index, piece in enumerate(pieces)]
-    if prod(map(len, choices)) > MAX_HOSTS:
-        raise _too_many(place)
+    choices, count = [], 1
+    for index, piece in enumerate(_RANGE.split(pattern)):
+        choices.append(_range(place, piece) if index % 2 else [piece])
+        if (count := count * len(choices[-1])) > MAX_HOSTS:
+            raise _too_many(place)
     return ["".join(parts) for parts in product(*choices)]
 
 
 def _range(place: str, bounds: str) -> list[str]:
     """`01:05:2` or `a:c`, with both ends included."""
-    found = re.fullmatch(r"(?:([0-9]{0,9}):([0-9]{1,9})|([a-zA-Z]):([a-zA-Z]))(?::([1-9][0-9]{0,8}))?", bounds)
+    found = re.fullmatch(r"(?:([0-9]{0,9}):([0-9]{1,18})|([a-zA-Z]):([a-zA-Z]))(?::([1-9][0-9]{0,8}))?", bounds)
     members: list[str] = []
     if found and found[3]:
         letters = string.ascii_letters

@@ -10,7 +10,7 @@ TAKES_RANGE = frozenset(
     ("interface", "member", "neighbor", "vlan", "vni", "switch-priority", "traffic-class", "dscp", "pcp")
 )
 
-_SPAN = re.compile(r"(?<![0-9])([0-9]{1,9})-([0-9]{1,9})(?![0-9])")
+_SPAN = re.compile(r"(?<![0-9])([0-9]{1,9})-([0-9]{1,18})(?![0-9])")
 _UP_TO_LAST_NUMBER = re.compile(r"([A-Za-z].*?)[0-9]{1,9}(?:-[0-9]{1,9})?")
 _LETTERS = re.compile(r"[A-Za-z_]*")
 

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import product
-from math import prod
 
 from platforms.braced.reader import Statement
 from platforms.braced.words import Word, new_root
 from platforms.limits import MAX_DEPTH, MAX_EXPANDED, MAX_RANGE, over_limit
+from platforms.ranges import combinations
 from platforms.srlinux.schema import LEAVES, LEAVES_IN, LISTS, ORDERED_VALUES, ROOTS, is_leaf
 
 SESSION = frozenset(
@@ -219,10 +218,7 @@ def paths(words: list[str]) -> Iterator[Steps]:
 
 def _members(key: str) -> list[str]:
     pieces = _RANGE.split(key)
-    choices = [_choices(piece) if number % 2 else [piece] for number, piece in enumerate(pieces)]
-    if prod(map(len, choices)) > MAX_RANGE:
-        raise over_limit("A range has too many members", MAX_RANGE)
-    return ["".join(parts) for parts in product(*choices)]
+    return combinations((_choices(piece) if number % 2 else [piece] for number, piece in enumerate(pieces)), "A range")
 
 
 def _choices(listing: str) -> list[str]:
