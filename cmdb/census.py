@@ -1,14 +1,14 @@
 """Counts that the database makes itself, so that they take milliseconds however many devices there are."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import case, func
 from sqlmodel import col, select
 
 from cmdb.snapshot import Snapshot
 from cmdb.tables import AttemptRow, AuditRow, DeviceRow, StateRow
-from netmodel.history import Outcome
+from netmodel.history import CLOCK_SLACK, Outcome
 
 _IN_SERVICE = col(DeviceRow.retired_at).is_(None)
 
@@ -35,6 +35,7 @@ def backups_by_trouble(
         (col(DeviceRow.name).in_(interrupted), "failed", "change-interrupted"),
         (col(AttemptRow.id).is_(None), "stale", "never-backed-up"),
         (col(AttemptRow.outcome) == Outcome.FAILED, "failed", col(AttemptRow.cause)),
+        (col(StateRow.last_success) > datetime.now(UTC) + CLOCK_SLACK, "stale", "clock-stepped-back"),
         (col(StateRow.last_success) < stale_before, "stale", "not-backed-up-lately"),
         (col(StateRow.saved).is_(False), "unsaved", "running-differs-from-startup"),
         (col(StateRow.saved).is_(None), "unknown", "startup-not-read"),

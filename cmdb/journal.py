@@ -1,7 +1,7 @@
 """The journal of changes to devices."""
 
 from dataclasses import asdict
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
@@ -23,7 +23,8 @@ _OPEN = (
 )
 _ON_DEVICE = col(DeviceRow.name) == bindparam("device")
 _OPEN_ON = _OPEN.where(_ON_DEVICE)
-_ENDED = select(JournalRow.name).join(DeviceRow).where(_ON_DEVICE, col(JournalRow.ended) >= bindparam("since"))
+_HAS_ENDED = col(JournalRow.ended).between(bindparam("since"), bindparam("now"))
+_ENDED = select(JournalRow.name).join(DeviceRow).where(_ON_DEVICE, _HAS_ENDED)
 
 
 def open_entry(store: Transaction, entry: Entry, intent: bytes) -> None:
@@ -77,7 +78,9 @@ def damaged_entries(store: Snapshot) -> list[str]:
 
 
 def ended_since(store: Snapshot, device: str, time: datetime) -> bool:
-    return store.session.exec(_ENDED, params={"device": device, "since": time}).first() is not None
+    """One that is dated in the future ended before the clock stepped back."""
+    given = {"device": device, "since": time, "now": datetime.now(UTC)}
+    return store.session.exec(_ENDED, params=given).first() is not None
 
 
 def _entry(device: str, row: JournalRow) -> Entry:

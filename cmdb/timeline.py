@@ -48,7 +48,15 @@ class Timeline:
     def is_unsure_at(self, time: datetime) -> bool:
         """Whether the next change may already have been made, and not yet seen."""
         found = self.at(time)
-        return found.number < self.latest and found.last < time
+        return (found.number < self.latest and found.last < time) or self.came_twice(time)
+
+    def came_twice(self, time: datetime) -> bool:
+        """Whether the clock had passed that time, and stepped back, before the version of that time was seen."""
+        return self.reached_by(self.at(time).number) > end_of(time)
+
+    def reached_by(self, number: int) -> datetime:
+        """The latest time of any version up to that one: its own, unless the clock stepped back."""
+        return max(seen.first for seen in self.sightings.values() if seen.number <= number)
 
 
 def end_of(time: datetime) -> datetime:

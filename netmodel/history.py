@@ -1,13 +1,20 @@
 """What the store remembers: versions, attempts to get them, and the audit trail."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from netmodel.access import Cause
 from netmodel.audit import ScheduledReport
 from netmodel.capture import Completeness
 from netmodel.jobs import JobKind, Task
+
+CLOCK_SLACK = timedelta(minutes=5)
+
+
+def is_ahead_of_clock(time: datetime | None) -> bool:
+    """Of a stored time: the clock has stepped back since, so how long ago that was is not known."""
+    return time is not None and time > datetime.now(UTC) + CLOCK_SLACK
 
 
 class Outcome(StrEnum):

@@ -109,6 +109,8 @@ def doubt_at(workspace: Workspace, device: str, at: datetime) -> str | None:
     if not timeline.is_unsure_at(at):
         return None
     seen = timeline.at(at)
+    if timeline.came_twice(at):
+        return f"The clock stepped back past {spell_time(at)}, so a version before {device}@{seen.number} may be meant."
     last = spell_time(seen.last)
     return f"{device}@{seen.number} was last seen at {last}; the next change may precede {spell_time(at)}."
 

@@ -16,7 +16,7 @@ from netkeel.usecases.select import select_assets
 from netkeel.usecases.site_workers.health import sites_down
 from netkeel.usecases.workspace import Workspace
 from netmodel.capture import Output
-from netmodel.history import Health, Outcome
+from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 
 DEFAULT_MAX_AGE = timedelta(hours=24)
@@ -85,7 +85,8 @@ def report_status(
 
 
 def is_stale(health: Health, max_age: timedelta = DEFAULT_MAX_AGE) -> bool:
-    return health.last_success is not None and datetime.now(UTC) - health.last_success > max_age
+    is_old = health.last_success is not None and datetime.now(UTC) - health.last_success > max_age
+    return is_old or is_ahead_of_clock(health.last_success)
 
 
 def _troubles(
@@ -97,6 +98,9 @@ def _troubles(
         yield State.STALE, "never-backed-up", reason, "Run `netkeel backup`."
     elif last.outcome is Outcome.FAILED:
         yield State.FAILED, str(last.cause), last.reason or "", last.hint or f"Run `netkeel doctor {device}`."
+    elif is_ahead_of_clock(health.last_success):
+        reason = "the last backup is dated in the future, so its age is not known"
+        yield State.STALE, "clock-stepped-back", reason, "Check this machine's clock, then run `netkeel backup`."
     elif is_stale(health, max_age):
         hint = "Run `netkeel backup`, or check that `netkeel serve` is running with a schedule."
         yield State.STALE, "not-backed-up-lately", "the last backup worked, but is too old", hint

@@ -23,7 +23,7 @@ from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.capture import Config
 from netmodel.errors import BadInput, Damaged, NotFound
-from netmodel.history import Health, Outcome
+from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 from netmodel.source import Unread
 
@@ -126,10 +126,12 @@ def _node(store: Snapshot, asset: Asset, choice: _Choice | Unread) -> Node:
 def _cautions(healths: Mapping[str, Health]) -> Iterator[str]:
     stored = {name: health for name, health in healths.items() if health.version}
     failed = [name for name, h in stored.items() if h.last_backup and h.last_backup.outcome is Outcome.FAILED]
-    stale = [name for name, health in stored.items() if is_stale(health) and name not in failed]
+    ahead = {name for name, health in stored.items() if is_ahead_of_clock(health.last_success)}
+    stale = [name for name, health in stored.items() if is_stale(health) and name not in failed and name not in ahead]
     imported = [name for name, health in stored.items() if health.last_backup is None]
     yield from caution_about(failed, "Judged on an older config, because the last backup failed")
     yield from caution_about(stale, "Judged on a backup that is over a day old")
+    yield from caution_about(sorted(ahead), "Judged on a backup that is dated in the future")
     yield from caution_about(imported, "Judged on an imported file, not on a backup")
 
 

@@ -28,7 +28,7 @@ from netkeel.usecases.survey_store import survey_store
 from netkeel.usecases.workspace import Workspace
 from netmodel.drift import DriftKind
 from netmodel.errors import Damaged
-from netmodel.history import Health, Outcome
+from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 from netmodel.source import Unread
 from netmodel.verdict import Severity, Status
@@ -101,7 +101,8 @@ def _blame_silence(report: CheckReport, causes: Causes, healths: Mapping[str, He
         elif isinstance(node.facts, Unread):
             silent["no config can be read"][name] = node.facts.reason
         elif health.last_success and is_stale(health):
-            silent["no backup for over a day"][name] = f"last backed up {spell_time(health.last_success)}"
+            why = "the clock stepped back" if is_ahead_of_clock(health.last_success) else "no backup for over a day"
+            silent[why][name] = f"last backed up {spell_time(health.last_success)}"
     unread = {name for name, node in report.fabric.nodes.items() if isinstance(node.facts, Unread)}
     return causes.by_silence(silent, unread)
 

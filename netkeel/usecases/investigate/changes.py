@@ -17,6 +17,7 @@ from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.change import DiffLine, Mark
 from netmodel.errors import BadInput, NetkeelError
+from netmodel.history import is_ahead_of_clock
 from netmodel.people import Right
 
 _DEFAULT_PERIOD = timedelta(days=7)
@@ -72,7 +73,7 @@ def list_changes(
     if start > end:
         raise BadInput(f"{spell_time(start)} is later than {spell_time(end)}.", hint="Start the period earlier.")
     singles: list[Change] = []
-    later, unwatched, empty = [], [], []
+    later, unwatched, empty, ahead = [], [], [], []
     with workspace.read() as store:
         records = recorded_by(store, start)
         for asset in select_some(store, selectors, retired=True):
@@ -80,6 +81,7 @@ def list_changes(
             numbers, following = _versions_in(timeline, start, end)
             singles += _changes_of(store, asset, timeline, numbers + (following if seen_later else []), records)
             later += [asset.name] if following and not seen_later else []
+            ahead += [asset.name] if any(is_ahead_of_clock(seen.first) for seen in timeline.sightings.values()) else []
             if not asset.retired and not timeline.latest:
                 empty.append(asset.name)
             elif not asset.retired and timeline.last_seen_before(end if seen_later else start):
@@ -88,6 +90,7 @@ def list_changes(
     cautions = (
         *caution_about(later, "A change that was seen after this period may have been made in it"),
         *caution_about(unwatched, f"Not backed up since {since_when}, so a change may be missing"),
+        *caution_about(ahead, "A version is dated in the future, so a change may be missing"),
         *caution_about(empty, "No config is stored, so nothing is known of changes"),
     )
     return Changes(start, end, tuple(_grouped(singles)), cautions)

@@ -77,8 +77,9 @@ def _plan(store: Snapshot, device: str, keep: int | None, older_than: datetime |
     stored = [number for number, seen in timeline.sightings.items() if not seen.is_pruned]
 
     def is_old(number: int) -> bool:
-        following = timeline.sightings.get(number + 1)
-        return older_than is None or (following is not None and following.first < older_than)
+        seen, following = timeline.sightings[number], timeline.sightings.get(number + 1)
+        # Its own times count too, since a clock that was reset can date its successor years back.
+        return older_than is None or (following is not None and max(seen.last, following.first) < older_than)
 
     due = set(filter(is_old, stored[: -(keep or 1)]))
     holders: dict[int, tuple[str, ...]] = {}

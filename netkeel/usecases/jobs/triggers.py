@@ -18,6 +18,7 @@ from netkeel.usecases.leases import is_in_flux
 from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput, NetkeelError
+from netmodel.history import is_ahead_of_clock
 from netmodel.jobs import JobKind, JobOrigin, JobState, Task
 from netmodel.people import KEY_HOLDER
 from platforms.change_messages import Announcement
@@ -45,10 +46,9 @@ class _Burst:
         users = self.users | later.users if len(self.users) < mentions.MOST_USERS else self.users
         return replace(later, first=self.first, users=users)
 
-    def due(self, debounce: Debounce) -> datetime:
-        return min(
-            self.last + (debounce.after_early if self.is_early else debounce.quiet), self.first + debounce.longest
-        )
+    def is_due(self, debounce: Debounce, now: datetime) -> bool:
+        quiet_from = self.last + (debounce.after_early if self.is_early else debounce.quiet)
+        return quiet_from <= now or abs(now - self.first) >= debounce.longest  # The clock may have stepped back.
 
 
 class Triggers:
@@ -90,7 +90,7 @@ class Triggers:
         with self._lock:
             self._heard = {key: burst for key, burst in self._heard.items() if heard.get(key) is not burst}
         now = now or datetime.now(UTC)
-        if due := [key for key, burst in self._waiting.items() if burst.due(self._debounce) <= now]:
+        if due := [key for key, burst in self._waiting.items() if burst.is_due(self._debounce, now)]:
             self._fire(due[:_MOST_AT_ONCE], now)
 
     def _keep(self, heard: dict[int, _Burst]) -> None:
@@ -125,7 +125,7 @@ class Triggers:
         """Whether it only told of our own session. A message that names nobody has the benefit of the doubt, once."""
         burst, was_doubted = self._waiting[device_id], device_id in self._doubted
         self._doubted.discard(device_id)
-        if last_attempt is None or last_attempt < burst.last - _LATE_BY:
+        if last_attempt is None or last_attempt < burst.last - _LATE_BY or is_ahead_of_clock(last_attempt):
             return False
         if burst.users and not was_doubted:
             self._doubted.add(device_id)

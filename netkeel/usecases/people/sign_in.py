@@ -2,7 +2,7 @@
 
 import hmac
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from cmdb import people
 from cmdb.snapshot import Snapshot
@@ -14,6 +14,8 @@ from netmodel.errors import NotSignedIn
 from netmodel.people import Badge, Grant
 from netmodel.secret import Secret
 from vault.public_keys import fingerprint
+
+_CLOCK_ERROR = timedelta(days=1)  # More than a mistaken time zone makes.
 
 
 def by_token(workspace: Workspace, token: Secret, via: str) -> Workspace:
@@ -84,6 +86,8 @@ def _by_token(store: Snapshot, badge: Badge) -> Grant:
         raise NotSignedIn("The token is not known, or was revoked.", hint=hint)
     if token.expires <= datetime.now(UTC):
         raise NotSignedIn("The token has expired.", hint=hint)
+    if token.created > datetime.now(UTC) + _CLOCK_ERROR:  # Or a clock that was reset would revive every expired token.
+        raise NotSignedIn("The token was issued in the future.", hint="Ask an admin to check the server's clock.")
     if not token.user:
         return token.grant
     user = people.find_user(store, token.user)
