@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PACKAGES := netkeel cmdb collectors lab vault platforms compliance_rules fabric_model netmodel
 
-.PHONY: install demo test test-slow test-model screenshots bench lint lock clean
+.PHONY: install demo test test-slow test-model screenshots bench fuzz lint lock clean
 
 install: .venv/installed
 
@@ -30,6 +30,11 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.parse_and_diff
 	$(BIN)/python -m benchmarks.feeds
 	$(BIN)/python -m benchmarks.console
+
+FUZZ_SECONDS ?= 300
+fuzz: .venv/installed
+	@$(PIP) --constraint requirements.lock --editable '.[fuzz]'
+	$(BIN)/python -m fuzz --seconds $(FUZZ_SECONDS)
 
 screenshots: .venv/installed-dev
 	$(BIN)/python -m tests.netkeel.tui.screenshots docs/screenshots

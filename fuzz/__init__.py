@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of netkeel's own parsers: `make fuzz`."""
