@@ -27,6 +27,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.backup
 	$(BIN)/python -m benchmarks.store size
 	$(BIN)/python -m benchmarks.store reads
+	$(BIN)/python -m benchmarks.start_up
 	$(BIN)/python -m benchmarks.parse_and_diff
 	$(BIN)/python -m benchmarks.feeds
 	$(BIN)/python -m benchmarks.console
