@@ -50,14 +50,14 @@ def select_assets(store: "Snapshot", selectors: Sequence[str], *, retired: bool 
     return chosen
 
 
-def required(selectors: Sequence[str], state: str | None = None) -> Sequence[str]:
+def required(selectors: Sequence[str], state: str = "") -> Sequence[str]:
     """For what changes or contacts devices, where no selector must not mean all. `state` says what was not done."""
     if not selectors:
         raise no_selector(state)
     return selectors
 
 
-def no_selector(state: str | None = None) -> BadInput:
+def no_selector(state: str = "") -> BadInput:
     hint = "Name the devices, as in leaf1, 'ams-*' or role=leaf. '*' means all of them."
     return BadInput("The selector is empty.", state=state, hint=hint)
 
