@@ -11,7 +11,6 @@ from sqlmodel import col, select
 from cmdb.devices import device_row, state_of, state_row
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables import DeviceRow, PortRow
-from fabric_model import resolve_port
 from netmodel.asset import Port
 from netmodel.device import Device
 from netmodel.digest import ConfigDigest, ConfiguredPort
@@ -93,6 +92,8 @@ def _keep_rows(store: Transaction, owner: DeviceRow, interfaces: Collection[str]
     for name in [name for name in rows if name not in interfaces]:
         row = rows.pop(name)
         if row.kind is None:
+            from fabric_model import resolve_port  # Rarely needed, and slow to import.
+
             # Entered by hand, perhaps by its short name, before any config was known.
             if (full := resolve_port(name, interfaces)) and full not in rows:
                 rows[full] = row

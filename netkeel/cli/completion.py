@@ -17,7 +17,7 @@ class Shell(StrEnum):
 
 def completion(
     context: typer.Context,
-    shell: Annotated[Shell, typer.Argument(help="Yours.")],
+    shell: Annotated[Shell, typer.Argument(help="The shell that you use.")],
     line: Annotated[str | None, typer.Option(hidden=True, help="From the script: what is left of the cursor.")] = None,
 ) -> None:
     """Print the script that makes Tab complete commands, options, devices and sites.

@@ -43,8 +43,12 @@ def write_file(path: Path, text: str) -> None:
     try:
         path.write_text(text, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
-        hint = "Name a file in a folder that exists and that you can write to."
-        raise BadInput(f"{path} cannot be written: {error.strerror}.", hint=hint) from None
+        raise unwritable(path, error.strerror) from None
+
+
+def unwritable(path: Path, cause: str | None) -> BadInput:
+    hint = "Name a file in a folder that exists and that you can write to."
+    return BadInput(f"{path} cannot be written: {cause}.", hint=hint)
 
 
 def show_json(value: object) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from netkeel.cli.output import notify, say, show
+from netkeel.cli.output import notify, say, show, unwritable
 from netkeel.cli.unlock import unlocked_store
 from netkeel.reports.formats import Format
 from netmodel.errors import BadInput, StoreUnavailable
@@ -45,7 +45,7 @@ class Delivery:
             hint = f"Add --format, with one of: {', '.join(Format)}."
             raise BadInput(f"The name {output} does not say which format to write.", hint=hint)
         if output and (output.is_dir() or not output.parent.is_dir()):
-            raise _unwritable(output, "it is a folder" if output.is_dir() else "its folder does not exist")
+            raise unwritable(output, "it is a folder" if output.is_dir() else "its folder does not exist")
         if as_json and not output and form is not Format.JSON:
             raise BadInput(f"--json and --format {form} both want standard output.", hint="Add --output FILE.")
         if form is Format.BUNDLE and not output:
@@ -61,7 +61,7 @@ class Delivery:
             try:
                 self.output.write_bytes(content)
             except OSError as error:
-                refusal = _unwritable(self.output, error.strerror)
+                refusal = unwritable(self.output, error.strerror)
                 if report.provenance and (run := report.provenance.run):
                     refusal.state = f"The run is kept: `netkeel runs show {run}` gives its report."
                 raise refusal from None
@@ -88,8 +88,3 @@ class Delivery:
         except StoreUnavailable as error:
             error.state = "A bundle is signed with a store's key, even when it is of a folder."
             raise
-
-
-def _unwritable(path: Path, cause: str | None) -> BadInput:
-    hint = "Name a file in a folder that exists and that you can write to."
-    return BadInput(f"{path} cannot be written: {cause}.", hint=hint)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import platforms
 from cmdb import listings, ports
 from cmdb.attempts import read_health
 from cmdb.devices import get_asset
@@ -83,6 +82,8 @@ def describe_device(workspace: Workspace, name: str) -> DeviceDetail:
 
 def _transceivers(store: Snapshot, asset: Asset) -> tuple[Transceiver, ...] | None:
     """Parsed when asked for, because the readings move with every backup."""
+    import platforms  # Listing the inventory needs none.
+
     text = read_output(store, asset.name, Output.TRANSCEIVERS)
     if text is None or asset.platform is None:
         return None

@@ -79,7 +79,7 @@ def test_the_store_keeps_declarations_and_proves_nothing_once_one_goes_astray(ne
     netkeel("fabric declare", write("new.yaml", HEADROOM + "links:\n  - {device: west, interface: Et1, rtt_us: 900}\n"))
     netkeel("device rename west north")
     assert "A declaration was not applied" in between_sites(netkeel)["reasons"][-1]
-    netkeel("fabric withdraw fabric.yaml")
+    assert netkeel.json("fabric withdraw fabric.yaml") == {"name": "fabric.yaml", "outcome": "removed"}
     assert netkeel.json("fabric declared") == []
 
 

@@ -107,12 +107,13 @@ def test_one_bad_file_refuses_them_all(estate, write, monkeypatch, content, caus
 def test_a_dismissal_stays_visible_and_lapses_with_the_version(estate, write):
     estate("feeds import", write("n.json", nvd_file(nvd(1, OLD_EOS))))
     assert "matches none" in estate("cve dismiss CVE-2099-0009 leaf --reason x", status=2).err
-    estate("cve dismiss CVE-2099-0001 leaf edge --reason 'hotfix applied'")
+    dismissed = estate.json("cve dismiss CVE-2099-0001 leaf edge --reason 'hotfix applied'")
+    assert (dismissed["outcome"], sorted(dismissed["devices"])) == ("dismissed", ["edge", "leaf"])
     assert listed(estate, "vulns leaf", status=0) == []
     assert "hotfix applied" in estate.json("vulns leaf --all")[0]["reason"]
     estate("device edit leaf --version 4.28.2F")
     assert "dismissal was for 4.28.1F" in estate.json("vulns leaf", status=1)[0]["reason"]
-    estate("cve reopen CVE-2099-0001 edge")
+    assert estate.json("cve reopen CVE-2099-0001 edge")["devices"] == ["edge"]
     assert listed(estate, "vulns edge") == [("edge", 1, "affected")]
 
 

@@ -49,5 +49,6 @@ def test_reading_a_devices_history_needs_only_its_own_platform(netkeel, write):
     netkeel("import", write("leaf1.cfg", CONFIG))
     others = {f"platforms.{one.id}" for one in platforms.discovered() if one.id != "eos"} | {"compliance_rules"}
     assert_not_imported(
-        *((line.split(), others) for line in ("device list", "history leaf1", "show leaf1", "diff leaf1"))
+        (["device", "list"], {"platforms", "fabric_model"}),
+        *(([command, "leaf1"], others) for command in ("history", "show", "diff")),
     )
