@@ -42,8 +42,6 @@ class Framing:
     # Given the lines and an index: the index of the last line of the free text that opens there. That is the same
     # index if none does, and the number of lines if it never closes. Without this, any line could be banner text.
     text_end: Callable[[Sequence[str], int], int] | None = None
-    # If given, `text_end` is asked only about lines that start with one of these, after their indentation.
-    text_openers: tuple[str, ...] | None = field(default=None, kw_only=True)
     # What the device prints above a config. A text that has it must also have the end marker.
     header: re.Pattern[str] | None = None
     # Its first group is who made the last change.

@@ -150,7 +150,7 @@ def _belongs(pattern: re.Pattern[str], line: str) -> bool:
 
 def _replies(framing: Framing, lines: Sequence[str]) -> Iterator[Reply]:
     prompts = set(places(PROMPT, lines)) if framing.text_end else _outer_prompts(framing, lines)
-    reply, index, text_end, openers = Reply(), 0, framing.text_end, framing.text_openers
+    reply, index, text_end = Reply(), 0, framing.text_end
     while index < len(lines):
         line = lines[index]
         if index in prompts and (prompt := PROMPT.match(line)):
@@ -161,7 +161,7 @@ def _replies(framing: Framing, lines: Sequence[str]) -> Iterator[Reply]:
             text_end = None if _is_other_command(framing, reply.command) else framing.text_end
         elif line.strip():
             reply.plain.append(index)
-            if text_end and (openers is None or line.lstrip().startswith(openers)):
+            if text_end:
                 opened, index = index, text_end(lines, index)
                 reply.open_text = opened if index == len(lines) else None
         index += 1

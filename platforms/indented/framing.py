@@ -38,7 +38,6 @@ def framing(
         refusal=re.compile(refusal),
         completeness=lambda _: unmarked,
         text_end=dialect.text_end,
-        text_openers=dialect.text_openers,
         header=re.compile(header),
         author=re.compile(author) if author else None,
     )
