@@ -20,14 +20,14 @@ class Ran:
     output: str
 
 
-def run(*command: str | Path | int, given: str = "", **environment: str | Path) -> Ran:
+def run(*command: str | Path | int, given: str = "", status: int = 0, **environment: str | Path) -> Ran:
     """It never sees the operator's own store or token."""
     variables = {name: value for name, value in os.environ.items() if not name.startswith("NETKEEL_")}
     variables |= {name: str(value) for name, value in environment.items()}
     words = list(map(str, command))
     cpu, wall = _cpu_of_children(), time.perf_counter()
     done = subprocess.run(words, input=given, env=variables, capture_output=True, text=True, check=False)
-    if done.returncode:
+    if done.returncode != status:
         raise SystemExit(f"`{' '.join(words)}` ended with status {done.returncode}:\n{done.stderr[-2000:]}")
     return Ran(time.perf_counter() - wall, _cpu_of_children() - cpu, done.stdout)
 
@@ -37,8 +37,9 @@ def store_in(folder: Path) -> StoreLocation:
     return StoreLocation(folder / "store", key_file=folder / "store.key")
 
 
-def netkeel(store: StoreLocation, *words: str | Path | int, given: str = "") -> Ran:
-    return run(NETKEEL, *words, given=given, NETKEEL_HOME=store.home, NETKEEL_KEY_FILE=str(store.key_file))
+def netkeel(store: StoreLocation, *words: str | Path | int, given: str = "", status: int = 0) -> Ran:
+    where = {"NETKEEL_HOME": store.home, "NETKEEL_KEY_FILE": str(store.key_file)}
+    return run(NETKEEL, *words, given=given, status=status, **where)
 
 
 def _cpu_of_children() -> float:

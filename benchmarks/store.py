@@ -160,8 +160,8 @@ def compare_reads(folder: Path, devices: int, lines: int, versions: int) -> None
     stores = [store_in(folder / "few"), store_in(folder / "many")]
     for location, count in zip(stores, (_FEW_DEVICES, devices), strict=True):
         fill(location, count, lines, versions)
-    for command in ("history", "show", "diff"):
-        runs = [[netkeel(location, command, "sw00005") for location in stores] for _ in range(_RUNS)]
+    for command, status in (("history", 0), ("show", 0), ("diff", 1)):
+        runs = [[netkeel(location, command, "sw00005", status=status) for location in stores] for _ in range(_RUNS)]
         few, many = (min(ran.wall for ran in of_store) for of_store in zip(*runs, strict=True))
         few_cpu, many_cpu = (min(ran.cpu for ran in of_store) for of_store in zip(*runs, strict=True))
         ratios = f"{many / few:.2f} times as long ({many_cpu / few_cpu:.2f} in CPU time)"
