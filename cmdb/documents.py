@@ -7,6 +7,7 @@ from sqlmodel import col, select
 
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables.documents import DocumentRow
+from cmdb.vouching import VOUCHED_KINDS, mark_of
 from netmodel.records import Effect
 
 
@@ -24,6 +25,8 @@ def put_document(store: Transaction, kind: str, name: str, text: str, detail: st
         return Effect.UNCHANGED
     sealed = store.key.seal(("document", kind, name), text.encode())
     store.session.merge(DocumentRow(kind=kind, name=name, time=store.time, sealed=sealed))
+    if kind in VOUCHED_KINDS:
+        detail = f"{detail} {mark_of(text)}".lstrip()
     store.audit(f"{kind}.{'edit' if row else 'add'}", name, detail)
     return Effect.UPDATED if row else Effect.ADDED
 

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import platforms
 from collectors.devices import failures, transports
-from collectors.devices.failures import Unsupported
+from collectors.devices.failures import Failed, Unsupported
 from collectors.devices.results import Collected
 from collectors.devices.route import Router
 from collectors.devices.routine import Routine
@@ -37,6 +37,13 @@ async def _over_any_transport(visit: Visit, router: Router, commands: Sequence[s
     except Unsupported:
         if not others:
             raise
+    except Failed as failed:
+        # Until a backup has shown which transport works, the fault may be the transport's and not the command's.
+        if not others or failed.failure.step is not Step.COMMAND or visit.target.last_transport:
+            raise
+        with suppress(Unsupported):
+            return await _converse(visit, platform, await connect(others[0], has_fallback=False), commands)
+        raise
     return await _converse(visit, platform, await connect(others[0], has_fallback=False), commands)
 
 

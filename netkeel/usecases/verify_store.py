@@ -8,6 +8,7 @@ from cmdb.credential_index import credential_files
 from cmdb.sealed import SEALED
 from cmdb.snapshot import Snapshot
 from cmdb.versions import check_versions
+from cmdb.vouching import unvouched_records
 from netkeel.usecases.audit_log.heads import head_at
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
@@ -41,6 +42,7 @@ def verify_store(workspace: Workspace, head: Head | None = None) -> Verification
         damage += [Damage(f"audit entry {number}", fault) for number, fault in entries if fault]
         if head and (fault := _fault_against(store, head)):
             damage.append(Damage("audit log", fault))
+        damage += [Damage(*found) for found in unvouched_records(store)]
         for sealed in SEALED.values():
             damage += [Damage(name, f"it fails its integrity check; {sealed.remedy}") for name in sealed.damaged(store)]
     for name, file_id in files.items():

@@ -85,6 +85,17 @@ def test_verify_says_which_versions_are_still_good(netkeel, tamper, write):
     assert "Still good for leaf: versions 1-3." in netkeel("verify", status=1).out
 
 
+def test_verify_finds_rights_that_were_put_back_or_deleted(netkeel, tamper):
+    for line in ("user add gone --role admin", "user add demoted --role admin", "user add same --role viewer"):
+        netkeel(line)
+    tamper("CREATE TABLE earlier AS SELECT * FROM document")
+    for line in ("user remove gone", "user edit demoted --role viewer", "approval require", "verify"):
+        netkeel(line)
+    tamper("DELETE FROM document; INSERT INTO document SELECT * FROM earlier; DROP TABLE earlier")
+    found = {damage["subject"] for damage in netkeel.json("verify", status=1)["damage"]}
+    assert found == {"user gone", "user demoted", "setting second person"}
+
+
 def _received(listener, context=None):
     """The messages of one connection, framed by their lengths."""
     listener.settimeout(30)
