@@ -6,8 +6,9 @@ import asyncssh
 import pytest
 
 import platforms
+from collectors.devices.asking import Question, ask
 from lab.server import running_lab
-from netmodel.access import Cause, Credential, Step, Transport
+from netmodel.access import Cause, Credential, Limits, Step, Transport
 from netmodel.capture import Completeness, Output
 from netmodel.secret import Secret
 from tests.collectors.devices.support import (
@@ -102,6 +103,16 @@ def test_falls_back_from_a_bad_exec_channel(on_exec):
         collected = read(target, timeout=5)
     assert_whole(collected, config())
     assert collected.transport is Transport.NETMIKO
+
+
+def test_a_first_command_falls_back_too():
+    async def handle(process):
+        await (exec_fails if process.command else shell)(process)
+
+    replies = []
+    with scripted(handle) as target:
+        ask([Question(target, ("show clock",))], {}, Limits(timeout=20), replies.append)
+    assert [reply.text.strip() for reply in replies] == ["output of show clock"]
 
 
 def test_a_slow_device_with_no_shell_gets_its_time():
