@@ -57,8 +57,8 @@ def possible_senders(store: Snapshot) -> list[tuple[int, str, str, str]]:
     return [(key, name, address, platform) for key, name, address, platform in rows if address and platform]
 
 
-def login_and_last_attempt(store: Snapshot, device_id: int) -> tuple[str, str | None, datetime | None]:
-    """Its name, its credential, and when a backup of it last ended."""
+def name_and_last_attempt(store: Snapshot, device_id: int) -> tuple[str, datetime | None]:
+    """Its name, and when a backup of it last ended."""
     device, state = store.session.get_one(DeviceRow, device_id), store.session.get(StateRow, device_id)
     attempt = store.session.get(AttemptRow, state.last_backup_id) if state and state.last_backup_id else None
-    return device.name, device.credential, attempt.time if attempt else None
+    return device.name, attempt.time if attempt else None

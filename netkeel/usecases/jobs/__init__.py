@@ -4,6 +4,7 @@ queue       what front ends call
 presence    whether a service runs on the store
 dispatch    what the service calls: due schedules, and a job from start to end
 tasks       the work itself; backups, back_off and claims are its part for devices
+logins      which credential and account serve a device
 timing      when a schedule is next due
 triggers    from a device's syslog message to its backup; senders says which device that is
 """

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from cmdb.failing import Streak, failing_streaks, mended_since
+from cmdb.failing import NEVER_ASKED, Streak, failing_streaks, mended_since
 from cmdb.snapshot import Snapshot
-from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL
+from netkeel.usecases.jobs.logins import credential_names
 from netmodel.access import Cause
 from netmodel.asset import Asset
 
@@ -15,7 +15,7 @@ _REFUSALS = (Cause.LOGIN_REFUSED, Cause.CREDENTIAL_SUSPENDED, Cause.ENABLE_REFUS
 
 
 def held_back(store: Snapshot, assets: Iterable[Asset], now: datetime, *, only_refusals: bool = False) -> set[str]:
-    """A change to the device or its credential ends the wait, as does any backup that works."""
+    """A change to the device, its credential or its site's worker ends the wait, as does any backup that works."""
     streaks = failing_streaks(store)
     waiting = [
         (asset, streak)
@@ -24,11 +24,19 @@ def held_back(store: Snapshot, assets: Iterable[Asset], now: datetime, *, only_r
         and streak.last <= now < streak.last + _wait(streak)
         and (_is_refusal(streak) or not only_refusals)
     ]
-    mended = mended_since(store, min(streak.last for _, streak in waiting)) if waiting else {}
+    if not waiting:
+        return set()
+    mended = mended_since(store, min(streak.last for _, streak in waiting))
+    credentials = credential_names(store, (asset for asset, _ in waiting))
+    # Which devices a binding served is not known once it is gone.
+    unbound = [part for part in mended if part[0] == "unbound"]
     return {
         asset.name
         for asset, streak in waiting
-        if not any(mended.get(part, streak.last) > streak.last for part in _mendable(asset))
+        if not any(
+            mended.get(part, streak.last) > streak.last
+            for part in (*_mendable(asset, credentials.get(asset.name)), *(() if asset.credential else unbound))
+        )
     }
 
 
@@ -37,8 +45,7 @@ def _wait(streak: Streak) -> timedelta:
     lasted = streak.last - streak.first
     if _is_refusal(streak):
         return _AFTER_A_REFUSAL if lasted < _AFTER_A_REFUSAL else _AFTER_REFUSALS
-    # Where the site was down, the device itself was never asked.
-    return timedelta() if streak.cause is Cause.SITE_DOWN else min(lasted, _LONGEST)
+    return timedelta() if streak.cause in NEVER_ASKED else min(lasted, _LONGEST)
 
 
 def _is_refusal(streak: Streak) -> bool:
@@ -46,6 +53,6 @@ def _is_refusal(streak: Streak) -> bool:
     return streak.cause in _REFUSALS or (streak.cause is Cause.JUMP_HOST_FAILED and "credential add" in streak.hint)
 
 
-def _mendable(asset: Asset) -> list[tuple[str, str]]:
-    credentials = (asset.credential or DEFAULT_CREDENTIAL, asset.jump_credential)
-    return [("device", asset.name), *(("credential", name) for name in credentials if name)]
+def _mendable(asset: Asset, credential: str | None) -> list[tuple[str, str]]:
+    logins = (("credential", credential), ("credential", asset.jump_credential))
+    return [(kind, name.lower()) for kind, name in (("device", asset.name), ("site", asset.site), *logins) if name]

@@ -11,6 +11,7 @@ from cmdb.snapshot import Snapshot
 from netkeel.usecases.back_up import Backup, back_up
 from netkeel.usecases.jobs.back_off import held_back
 from netkeel.usecases.jobs.claims import Claims
+from netkeel.usecases.jobs.logins import note_new_secrets
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
@@ -55,6 +56,10 @@ class BackupJob:
     def _plan(self) -> set[int]:
         with self.workspace.read() as store:
             assets, ids = self._selected(store), device_ids(store)
+            refused = held_back(store, assets, datetime.now(UTC), only_refusals=True)
+        if refused:
+            note_new_secrets(self.workspace, [asset for asset in assets if asset.name in refused])
+        with self.workspace.read() as store:
             earlier = jobs.outcomes_so_far(store, self.job.id)
             still_chosen = {ids[asset.name] for asset in assets} & earlier.keys()
             self._outcomes = {key: earlier[key] for key in still_chosen if earlier[key] is not Outcome.FAILED}

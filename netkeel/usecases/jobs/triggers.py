@@ -4,20 +4,17 @@ import socket
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from cmdb import jobs, mentions
-from cmdb.reaching import credential_file
-from cmdb.snapshot import Snapshot
 from collectors.syslog_listener import SyslogListener
+from netkeel.usecases.jobs.logins import own_users
 from netkeel.usecases.jobs.senders import Senders
 from netkeel.usecases.leases import is_in_flux
-from netkeel.usecases.manage_credentials import DEFAULT_CREDENTIAL
 from netkeel.usecases.workspace import Workspace
-from netmodel.errors import BadInput, NetkeelError
+from netmodel.errors import BadInput
 from netmodel.history import is_ahead_of_clock
 from netmodel.jobs import JobKind, JobOrigin, JobState, Task
 from netmodel.people import KEY_HOLDER
@@ -95,10 +92,12 @@ class Triggers:
 
     def _keep(self, heard: dict[int, _Burst]) -> None:
         """At once, so that whichever backup comes first is credited. netkeel's own account never is."""
+        with self._workspace.read() as store:  # Not in the write, which a secret manager must not hold up.
+            names = {key: mentions.name_and_last_attempt(store, key)[0] for key in heard}
+            ours = own_users(self._workspace, store, names.values())
         with self._workspace.write() as store:
             for device_id, burst in heard.items():
-                own = self._own_user(store, mentions.login_and_last_attempt(store, device_id)[1])
-                users = frozenset(user for user in burst.users if user.lower() != own)
+                users = frozenset(user for user in burst.users if user.lower() != ours.get(names[device_id]))
                 mentions.add_mentions(store, device_id, users)
                 _add(self._waiting, device_id, replace(burst, users=users))
 
@@ -110,7 +109,7 @@ class Triggers:
                 return  # So a flood makes one long job, not a long queue.
             being_read = {name for job in earlier for name in job.selectors}
             for device_id in due:
-                name, _, last_attempt = mentions.login_and_last_attempt(store, device_id)
+                name, last_attempt = mentions.name_and_last_attempt(store, device_id)
                 may_be_ours = not any(self._waiting[device_id].users)
                 if is_in_flux(self._workspace, store, name, now) or (may_be_ours and name in being_read):
                     held.add(device_id)
@@ -131,13 +130,6 @@ class Triggers:
             self._doubted.add(device_id)
             return False
         return True
-
-    def _own_user(self, store: Snapshot, credential: str | None) -> str | None:
-        name = credential or DEFAULT_CREDENTIAL
-        with suppress(NetkeelError):  # The backup will say what is wrong with it.
-            if file := credential_file(store, name):
-                return self._workspace.credentials.read(name, file).username.lower()
-        return None
 
 
 def _burst_of(said: Announcement, now: datetime) -> _Burst:
