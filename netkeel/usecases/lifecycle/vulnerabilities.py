@@ -1,6 +1,7 @@
 """Lists the CVEs of each device, worst first, and records those that do not apply."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -115,7 +116,8 @@ def _cves(known: Knowledge, asset: Asset) -> set[str]:
 
 
 def _between_sites(store: Snapshot) -> set[str]:
-    sites = {asset.name: asset.site for asset in list_assets(store)}
+    """A device that the caller cannot see counts as being in another site."""
+    sites = defaultdict(lambda: "(hidden)", {asset.name: asset.site for asset in list_assets(store)})
     links = (link for link in list_links(store) if not link.retired)
     ends = ((link.a_device, link.b_device) for link in links)
     return {end for a, b in ends if sites[a] and sites[b] and sites[a] != sites[b] for end in (a, b)}

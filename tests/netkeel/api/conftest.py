@@ -27,6 +27,7 @@ from netmodel.people import Grant, Role
 from netmodel.records import RecordKind
 from netmodel.secret import Secret
 from tests.lifecycle.records import cpe, kev_file, nvd, nvd_file
+from tests.netkeel.changing.conftest import empty_store, netkeel  # noqa: F401
 from tests.netkeel.samples import eos
 
 GRANTS = {
@@ -34,6 +35,7 @@ GRANTS = {
     "operator": Grant(Role.OPERATOR),
     "admin": Grant(Role.ADMIN, reveal=True),
     "ams": Grant(Role.OPERATOR, ("ams",)),
+    "fra-viewer": Grant(Role.VIEWER, ("fra",)),
 }
 
 
@@ -105,7 +107,7 @@ def command(estate, storeless, monkeypatch):
 
 
 @pytest.fixture
-def client(netkeel, workspace):
+def client(netkeel, workspace):  # noqa: F811
     """A viewer, on a store of its own with three devices."""
     for name in ("leaf1", "leaf2", "leaf3"):
         netkeel(f"device add {name} --platform eos")

@@ -97,7 +97,6 @@ def test_a_token_for_one_site_sees_no_other_even_after_others_have_asked(estate)
     estate.get(estate.get("devices?limit=1")["next"], "ams", 409)
 
 
-@pytest.mark.xfail(reason="`assess` fails on a declared link to a device of a site that the caller cannot see")
 def test_a_token_for_one_site_sees_its_own_vulnerabilities(estate):
     assert {one["site"] for one in estate.get("vulnerabilities", "ams")["items"]} == {"ams"}
 
