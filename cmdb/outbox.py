@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import TypeAdapter
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, select, update
 
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.tables.service import OutboxRow
@@ -57,9 +57,14 @@ def drop_letters(store: Transaction, channel: str) -> None:
 
 
 def prune_letters(store: Transaction, before: datetime) -> None:
+    """Behind a dead receiver they queue faster than their tries run out, so one whose turn never came is ended."""
     old = delete(OutboxRow).where(col(OutboxRow.state) != Passage.WAITING, col(OutboxRow.due) < before)
     if removed := store.session.exec(old).rowcount:
         store.audit("notice.prune", "outbox", f"{removed} removed")
+    stuck = update(OutboxRow).where(col(OutboxRow.state) == Passage.WAITING, col(OutboxRow.due) < before)
+    stuck = stuck.values(state=Passage.GIVEN_UP, due=store.time, error="it waited too long for its turn")
+    if given_up := store.session.exec(stuck).rowcount:
+        store.audit("notice.prune", "outbox", f"{given_up} given up on")
 
 
 def _letter(store: Snapshot, row: OutboxRow) -> Letter:

@@ -60,10 +60,13 @@ def post(channel: Channel, url: Secret, body: bytes, headers: Mapping[str, str])
     import httpx
 
     silence_libraries()
-    use_proxy = not is_loopback(httpx.URL(url.reveal()).host)
+    parsed = httpx.URL(url.reveal())
+    use_proxy = not is_loopback(parsed.host)
+    # Loading the system's certificates costs more than all the rest. A context without any trusts nobody.
+    trust = trusted(channel.ca_file) if parsed.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         with (
-            httpx.Client(verify=trusted(channel.ca_file), timeout=_SECONDS, trust_env=use_proxy) as client,
+            httpx.Client(verify=trust, timeout=_SECONDS, trust_env=use_proxy) as client,
             client.stream(
                 "POST", url.reveal(), content=body, headers={"Content-Type": "application/json", **headers}
             ) as answer,

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from cmdb import tallies
 from cmdb.attempts import read_health
+from cmdb.snapshot import Snapshot
+from netkeel.usecases.audits.policy import policy_in_store
 from netkeel.usecases.audits.runs import list_runs
-from netkeel.usecases.report_status import report_status
+from netkeel.usecases.report_status import DEFAULT_MAX_AGE, report_status
 from netkeel.usecases.results import RunSummary
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
@@ -49,10 +51,16 @@ def measure(workspace: Workspace) -> Figures:
         return Figures(sites, tallies.count_jobs(store), *letters, tuple(latest.values())[:_MOST_SERIES])
 
 
+def backup_max_age(store: Snapshot) -> timedelta:
+    hours = policy_in_store(store).thresholds.get("backup_max_hours")
+    return timedelta(hours=hours) if isinstance(hours, int) else DEFAULT_MAX_AGE
+
+
 def _sites(workspace: Workspace) -> dict[str, SiteFigures]:
     with workspace.read() as store:
-        assets, healths = select_assets(store, ()), read_health(store)
-    worst = {one.device: group.state for group in reversed(report_status(workspace).groups) for one in group.devices}
+        assets, healths, max_age = select_assets(store, ()), read_health(store), backup_max_age(store)
+    groups = report_status(workspace, max_age=max_age).groups
+    worst = {one.device: group.state for group in reversed(groups) for one in group.devices}
     largest = dict(Counter(asset.site for asset in assets).most_common(MOST_SITES))
     sites: dict[str, SiteFigures] = defaultdict(SiteFigures)
     for asset in assets:

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from cmdb import jobs, outbox, schedules
+from cmdb import jobs, old_attempts, outbox, schedules
 from cmdb.snapshot import Snapshot
 from netkeel.usecases.jobs import tasks
 from netkeel.usecases.jobs.backups import BackupJob
@@ -20,6 +20,7 @@ from netmodel.jobs import Job, JobKind, JobOrigin, JobProgress, JobState
 from netmodel.people import KEY_HOLDER, Right
 
 KEPT_FOR, MOST_KEPT = timedelta(days=30), 10_000
+_PRUNED_AT_ONCE = 5000  # So that other writers get their turn.
 
 
 @needs(Right.ADMINISTER)
@@ -68,10 +69,15 @@ def broken_schedules(workspace: Workspace) -> list[Job]:
 
 @needs(Right.ADMINISTER)
 def prune_old(workspace: Workspace, now: datetime) -> None:
-    """Jobs and notices. The audit log keeps its record of them."""
+    """Jobs, notices, and backups that only repeated another's outcome. The audit log keeps its record of them."""
     with workspace.write() as store:
         jobs.prune_jobs(store, now - KEPT_FOR, MOST_KEPT, [job.id for job in jobs.latest_scheduled(store)])
         outbox.prune_letters(store, now - KEPT_FOR)
+    with workspace.read() as snapshot:
+        repeats = old_attempts.repeated_attempts(snapshot, now - KEPT_FOR)
+    for start in range(0, len(repeats), _PRUNED_AT_ONCE):
+        with workspace.write() as store:
+            old_attempts.remove_attempts(store, repeats[start : start + _PRUNED_AT_ONCE])
 
 
 def _due(store: Snapshot, now: datetime) -> dict[str, tuple[Schedule, datetime]]:

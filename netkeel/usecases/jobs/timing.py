@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MINUTE = timedelta(minutes=1)
 _LARGEST_SHIFT = timedelta(hours=2)  # Of a clock that is put back.
+_LARGEST_STEP = timedelta(hours=3)  # Beyond which cron too takes it for a correction.
 _LONGEST_WAIT = timedelta(days=41 * 366)  # The 29th of February on a given weekday.
 _PART = re.compile(
     r"(?:\*|(?P<first>[0-9]{1,2}|[a-z]{3})(?:-(?P<last>[0-9]{1,2}|[a-z]{3}))?)(?:/(?P<step>[0-9]{1,3}))?"
@@ -57,10 +58,15 @@ def next_run(schedule: Schedule, counted_from: datetime | None, now: datetime) -
         return None
     if counted_from is None:
         return now
-    start = min(counted_from, now)  # One in the future means that the clock stepped back.
     if schedule.cron:
-        return next_match(schedule.cron, schedule.timezone or "UTC", start)
-    return now if counted_from > now else start + timedelta(seconds=schedule.every_seconds)
+        return next_due(schedule.cron, schedule.timezone or "UTC", counted_from, now)
+    # One in the future means that the clock stepped back.
+    return now if counted_from > now else counted_from + timedelta(seconds=schedule.every_seconds)
+
+
+def next_due(line: str, timezone: str, last: datetime, now: datetime) -> datetime:
+    """A small step back of the clock repeats no run. After a large one, it runs at once and counts from there."""
+    return now if last - now > _LARGEST_STEP else next_match(line, timezone, last)
 
 
 @lru_cache(maxsize=1024)

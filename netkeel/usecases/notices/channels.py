@@ -73,8 +73,18 @@ def add_channel(
             raise BadInput(f"The channel {channel.name} exists.", hint="Add --replace to change it.")
         stored.put_channel(store, channel)
         if not old or (old.kinds, old.selectors) != (channel.kinds, channel.selectors):
-            stored.put_told(store, channel.name, told)
+            before = stored.read_told(store, channel.name) if old else None
+            stored.put_told(store, channel.name, _carried_over(old, before, told) if old and before else told)
     return _summary(channel), key
+
+
+def _carried_over(old: Channel, before: stored.Told, told: stored.Told) -> stored.Told:
+    """The changes and the digest that it was owed are still owed."""
+    if NoticeKind.CHANGE in old.kinds:
+        told.since, told.last_version = before.since, before.last_version
+    if NoticeKind.DIGEST in old.kinds:
+        told.last_digest = before.last_digest
+    return told
 
 
 @needs(Right.ADMINISTER)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from fabric_model.roce import NO_SITE
 from netkeel.usecases.investigate.changes import Change
-from netkeel.usecases.jobs.timing import next_match
+from netkeel.usecases.jobs.timing import next_due
 from netkeel.usecases.notices import wording
 from netkeel.usecases.notices.stored import Told
 from netkeel.usecases.notices.troubles import LOSSLESS_ADVICE, Member, Seen, Trouble
@@ -20,7 +20,7 @@ FOLLOW_UP_AFTER = timedelta(hours=1)
 
 def is_digest_due(channel: Channel, told: Told, now: datetime) -> bool:
     line = f"{channel.digest_at.minute} {channel.digest_at.hour} * * *"
-    return NoticeKind.DIGEST in channel.kinds and next_match(line, channel.timezone, min(told.last_digest, now)) <= now
+    return NoticeKind.DIGEST in channel.kinds and next_due(line, channel.timezone, told.last_digest, now) <= now
 
 
 class Telling:
@@ -59,6 +59,7 @@ class Telling:
         every = (trouble for one in seen.values() for trouble in one.troubles)
         standing = [(trouble, members) for trouble in every if (members := self._own(trouble.members))]
         blind = [f"Nothing is known of the kind {kind}: {one.blind}" for kind, one in seen.items() if one.blind]
+        blind += [] if self._devices else ["No device in service is selected, so nothing is being watched."]
         since, self._told.last_digest = self._told.last_digest, self._now
         return wording.of_digest(self._now, since, len(self._devices), changed, standing, blind)
 

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from cmdb.devices import device_ids
 from netkeel.usecases.audits.policy import policy_in_store
 from netkeel.usecases.audits.waivers import list_waivers
 from netkeel.usecases.jobs.dispatch import broken_schedules
-from netkeel.usecases.lifecycle.vulnerabilities import assess
-from netkeel.usecases.report_status import DEFAULT_MAX_AGE, State, report_status
+from netkeel.usecases.lifecycle.vulnerabilities import Assessment, assess
+from netkeel.usecases.measure import backup_max_age
+from netkeel.usecases.report_status import State, report_status
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Cause
+from netmodel.advisory import FeedKind
+from netmodel.audit import Deadlines
 from netmodel.lifecycle import Match
 from netmodel.notices import NoticeKind
 from netmodel.source import Unread
@@ -20,6 +23,7 @@ from netmodel.verdict import Pack
 
 WARNING_DAYS = 14
 LOSSLESS_ADVICE = ("`netkeel check --pack lossless` gives the evidence.",)
+_ASIDES = {State.UNSAVED: "The running config is not saved", State.UNKNOWN: "It is unknown whether the config is saved"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +57,17 @@ class Seen:
 
 def _backups(workspace: Workspace, _now: datetime) -> Seen:
     with workspace.read() as store:
-        ids, hours = device_ids(store), policy_in_store(store).thresholds.get("backup_max_hours")
-    max_age = timedelta(hours=hours) if isinstance(hours, int) else DEFAULT_MAX_AGE
+        ids, max_age = device_ids(store), backup_max_age(store)
+    asides = []
     members: dict[tuple[State, str], list[Member]] = defaultdict(list)
     for group in report_status(workspace, max_age=max_age).groups:
         if group.state in (State.FAILED, State.STALE):
             # Those that were spared a refused password fail for that same reason.
             key = group.state, Cause.LOGIN_REFUSED if group.cause == Cause.CREDENTIAL_SUSPENDED else group.cause
             members[key] += [_device(ids, one.device, one.reason) for one in group.devices]
+        else:
+            hit = tuple(_device(ids, one.device, one.reason) for one in group.devices)
+            asides.append(Trouble(group.cause, _ASIDES[group.state], hit, only_in_digest=True))
     troubles = tuple(
         Trouble(
             cause,
@@ -72,7 +79,7 @@ def _backups(workspace: Workspace, _now: datetime) -> Seen:
         for (state, cause), hit in members.items()
     )
     # A device that goes from one kind of failure to another and back has not recovered in between.
-    return Seen(troubles, frozenset(one.id for trouble in troubles for one in trouble.members))
+    return Seen((*troubles, *asides), frozenset(one.id for trouble in troubles for one in trouble.members))
 
 
 def _lossless(workspace: Workspace, _now: datetime) -> Seen:
@@ -92,10 +99,10 @@ def _lossless(workspace: Workspace, _now: datetime) -> Seen:
     return Seen(troubles, unsure, {one.id: one.sites for one in pairs[PairVerdict.PROVEN]})
 
 
-def _exploited(workspace: Workspace, _now: datetime) -> Seen:
+def _exploited(workspace: Workspace, now: datetime) -> Seen:
     assessment = assess(workspace)
     with workspace.read() as store:
-        ids = device_ids(store)
+        ids, days = device_ids(store), policy_in_store(store).thresholds.get("feed_max_days")
     members: dict[str, list[Member]] = defaultdict(list)
     summaries = {}
     for device, found in assessment.ranked():
@@ -110,7 +117,22 @@ def _exploited(workspace: Workspace, _now: datetime) -> Seen:
         _device(ids, one.asset.name, one.found.reason) for one in assessment.devices if isinstance(one.found, Unread)
     ]
     troubles.append(Trouble("unknown", "Exposure to CVEs is unknown", tuple(unread), only_in_digest=True))
+    behind = _feeds_behind(assessment, now, days if isinstance(days, int) else Deadlines().feed_max_days)
+    troubles.append(Trouble("feeds", "Newly exploited CVEs would be missed", behind, only_in_digest=True))
     return Seen(tuple(troubles), frozenset(one.id for one in unread))
+
+
+def _feeds_behind(assessment: Assessment, now: datetime, most_days: int) -> tuple[Member, ...]:
+    ages = {feed.kind: (now - feed.as_of).days for feed in assessment.feeds}
+    needed = {
+        "the CVE feed": ages.get(FeedKind.NVD, ages.get(FeedKind.CVE)),
+        "the KEV catalogue": ages.get(FeedKind.KEV),
+    }
+    return tuple(
+        Member(name, f"{name} is not imported" if days is None else f"{name} is {days} days old")
+        for name, days in needed.items()
+        if days is None or days > most_days
+    )
 
 
 def _exceptions(workspace: Workspace, now: datetime) -> Seen:

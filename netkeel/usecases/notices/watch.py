@@ -21,17 +21,21 @@ from netmodel.errors import NetkeelError
 from netmodel.jobs import JobKind, JobOrigin, JobState
 from netmodel.notices import Channel, NoticeKind
 from netmodel.people import Right
+from netmodel.plant_records import PlantKind
 
 _FAMILIAR = ("device.add", "device.edit", "device.re", "notice-channel.")
+_CABLING = ("link.", "device.observe", "module.", "port.edit", "site.", *(f"{kind}." for kind in PlantKind))
+_SAID = ("declarations.", "nic-report.", "exception.", "policy.")
 # The audit actions after which each kind is surveyed again. It is in any case every so often, as time alone can tell.
 _STIRRED_BY = {
-    NoticeKind.BACKUP: ("backup", "change.", *_FAMILIAR),
+    NoticeKind.BACKUP: ("backup", "change.", "policy.", *_FAMILIAR),
     NoticeKind.JOB: ("schedule.", *_FAMILIAR),
     NoticeKind.EXCEPTION: ("exception.", "policy.", *_FAMILIAR),
     NoticeKind.CVE: ("version.add", "device.observe", "feed.", "cve.", *_FAMILIAR),
-    NoticeKind.LOSSLESS: ("version.add", "link.", "declarations.", "nic-report.", *_FAMILIAR),
+    NoticeKind.LOSSLESS: ("version.add", *_CABLING, *_SAID, *_FAMILIAR),
 }
-_ANYWAY_SECONDS = 600
+# These two go through the whole estate, and little in them changes with time alone.
+_ANYWAY_SECONDS = dict.fromkeys(SURVEYS, 600) | dict.fromkeys((NoticeKind.CVE, NoticeKind.LOSSLESS), 6 * 3600)
 _REST_FACTOR = 4  # So that looking takes at most a quarter of a core.
 _LONGEST_DEFERRAL_SECONDS = 150
 
@@ -122,7 +126,7 @@ class Watcher:
         self._surveyed |= {kind: (entry, began if kind in kinds else self._surveyed[kind][1]) for kind in SURVEYS}
 
     def _is_stirred(self, store: Snapshot, kind: NoticeKind, now: float) -> bool:
-        if kind not in self._surveyed or now - self._surveyed[kind][1] > _ANYWAY_SECONDS:
+        if kind not in self._surveyed or now - self._surveyed[kind][1] > _ANYWAY_SECONDS[kind]:
             return True
         return news.has_entry_after(store, self._surveyed[kind][0], _STIRRED_BY[kind])
 

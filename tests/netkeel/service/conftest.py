@@ -6,6 +6,7 @@ import pytest
 from netkeel.usecases.jobs.claims import Claims
 from netkeel.usecases.jobs.dispatch import queue_due, run_job
 from netmodel.access import Limits
+from tests.netkeel.changing.conftest import empty_store, netkeel  # noqa: F401
 
 
 @pytest.fixture

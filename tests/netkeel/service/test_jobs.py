@@ -5,13 +5,19 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cmdb.attempts import record_backup
+from cmdb import jobs
+from cmdb.attempts import list_attempts, record_backup
+from cmdb.timeline import read_timeline
+from collectors import secret_manager
 from netkeel.service.chores import Chore
 from netkeel.service.scheduler import Scheduler
 from netkeel.usecases.jobs import cancel_job, get_job, list_jobs, submit_job
 from netkeel.usecases.jobs.back_off import held_back
 from netkeel.usecases.jobs.claims import Claims
 from netkeel.usecases.jobs.dispatch import prune_old, queue_due, run_job
+from netkeel.usecases.jobs.logins import own_users
+from netkeel.usecases.jobs.presence import sole_service
+from netkeel.usecases.measure import measure
 from netkeel.usecases.people.sign_in import by_token
 from netkeel.usecases.select import select_assets
 from netmodel.access import Cause, Limits
@@ -20,8 +26,8 @@ from netmodel.history import Attempt, Outcome
 from netmodel.jobs import JobKind, JobProgress, JobState
 from netmodel.people import Grant, Role
 from netmodel.secret import Secret
-from tests.netkeel.samples import switch, wait_for
-from tests.netkeel.test_running import running, stop
+from tests.lifecycle.test_commands import publisher  # noqa: F401
+from tests.netkeel.samples import eos, switch, wait_for
 
 BACKUP = JobKind.BACKUP
 
@@ -115,6 +121,53 @@ def test_a_refused_password_is_not_tried_again_until_it_is_changed(netkeel, serv
     assert work(soon(seconds=10))[0].summary == "1 new"
 
 
+def test_a_new_binding_or_a_new_password_in_vault_ends_the_wait(netkeel, workspace, serve, work, monkeypatch):
+    serve(switch("a", password="right"))
+    secret = {"username": "lab", "password": "wrong"}
+    monkeypatch.setattr(secret_manager, "read_secret", lambda _: secret)
+    netkeel("credential refer kept --address http://127.0.0.1:1 --path net", stdin="token\n")
+    netkeel("schedule add often --every 1s")
+    assert work()[0].summary == "1 failed"
+    netkeel("credential bind kept platform=eos")
+    assert [work(soon(minutes=later))[0].summary for later in (1, 2)] == ["1 failed", "1 held back"]
+    secret["password"] = "right"
+    assert work(soon(minutes=3))[0].summary == "1 new"
+    secret["username"] = "Robot"
+    workspace.fetched.clear()
+    with workspace.read() as store:
+        assert own_users(workspace, store, ["a"]) == {"a": "robot"}
+
+
+def test_a_scheduled_feed_update_is_stored_and_then_asks_only_for_changes(netkeel, work, write, publisher):  # noqa: F811
+    netkeel("device import", write("devices.csv", "name,platform,version\nleaf,eos,4.28.1F\n"))
+    netkeel("schedule add feeds --kind feeds --every 1d")
+    assert [job.state for job in (*work(), *work(soon(days=2)))] == ["done", "done"]
+    assert ["lastModStartDate" in query for path, query, _ in publisher.asked if path == "/nvd"][::2] == [False, True]
+    assert [row["cve"] for row in netkeel.json("vulns", status=1) if row["kev"]] == ["CVE-2099-0001"]
+
+
+def test_old_backups_are_thinned_but_still_say_how_long_each_version_was_seen(netkeel, workspace, write):
+    for vlan in (1, 2):
+        netkeel("import", write("a.cfg", eos("a", f"vlan {vlan}")))
+    with workspace.write() as store:
+        for day in range(1, 10):
+            record_backup(store, Attempt("a", soon(days=day), "backup:exec", Outcome.UNCHANGED, 1 + (day > 4)), None)
+        before = read_timeline(store, "a")
+    prune_old(workspace, soon(days=37.5))
+    with workspace.read() as store:
+        assert [one.version for one in list_attempts(store, "a", 99) if one.source == "backup:exec"] == [1, 2, 2, 2]
+        assert read_timeline(store, "a") == before
+
+
+def test_the_metrics_call_a_backup_stale_when_the_policy_does(netkeel, workspace, write):
+    netkeel("device add a --site ams")
+    with workspace.write() as store:
+        record_backup(store, Attempt("a", soon(hours=-3), "backup", Outcome.UNCHANGED), None)
+    assert not measure(workspace).sites["ams"].states["stale"]
+    netkeel("policy set", write("policy.yaml", "backup_max_hours: 2\n"))
+    assert measure(workspace).sites["ams"].states["stale"] == 1
+
+
 @pytest.mark.parametrize(
     ("cause", "failed_minutes_ago", "is_held"),
     [
@@ -123,6 +176,8 @@ def test_a_refused_password_is_not_tried_again_until_it_is_changed(netkeel, serv
         (Cause.UNREACHABLE, [30, 16], False),
         (Cause.UNREACHABLE, [9000, 241], False),
         (Cause.SITE_DOWN, [30, 10], False),
+        (Cause.BROKER_DOWN, [30, 10], False),
+        (Cause.SECRET_UNAVAILABLE, [30, 10], False),
         (Cause.LOGIN_REFUSED, [59], True),
         (Cause.LOGIN_REFUSED, [61], False),
         (Cause.CREDENTIAL_SUSPENDED, [1500, 1400], True),
@@ -133,6 +188,8 @@ def test_the_wait_grows_with_the_time_that_a_device_has_been_failing(
 ):
     netkeel("device add a")
     with workspace.write() as store:
+        # An outage of its site comes first, and must not count against it.
+        record_backup(store, Attempt("a", soon(days=-9), "backup", Outcome.FAILED, None, Cause.SITE_DOWN), None)
         for minutes in failed_minutes_ago:
             record_backup(store, Attempt("a", soon(minutes=-minutes), "backup", Outcome.FAILED, None, cause), None)
         assert bool(held_back(store, select_assets(store, ()), soon())) is is_held
@@ -151,14 +208,20 @@ def test_a_job_waits_for_a_device_that_another_is_reading(netkeel, workspace, se
     assert get_job(workspace, job.id).summary == "2 new"
 
 
-def test_after_a_kill_only_the_devices_that_were_not_stored_are_read(netkeel, workspace, serve, work):
+def test_after_a_kill_only_the_devices_that_were_not_stored_are_read(netkeel, workspace, serve, work, monkeypatch):
+    """A job that never records its end leaves what a kill does. The test of site workers kills a real process."""
     serve(switch("quick"), switch("slow", hang="after-login"))
     job = submit_job(workspace, BACKUP)
-    with running("serve", "--listen", "127.0.0.1:0") as service:
+    with monkeypatch.context() as patch, sole_service(workspace):
+        patch.setattr(jobs, "end_job", lambda *_: None)
+        stop = threading.Event()
+        (thread := threading.Thread(target=run_job, args=(workspace, job, Limits(), Claims(), stop))).start()
         wait_for(lambda: get_job(workspace, job.id).progress.stored)
         with pytest.raises(StoreUnavailable, match="already running"):
             Scheduler(workspace, Limits()).start()
-        stop(service, 9)
+        stop.set()
+        thread.join()
+        assert get_job(workspace, job.id).state == "running"
     assert get_job(workspace, job.id).state == "interrupted"
     serve(switch("slow"))
     assert [(one.id, one.state, one.summary) for one in work()] == [(job.id, "done", "2 new")]

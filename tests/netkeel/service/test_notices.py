@@ -23,7 +23,8 @@ from cmdb.attempts import record_backup
 from compliance_rules.lossless import PairVerdict, SitePair
 from netkeel.reports.notice_forms import as_body
 from netkeel.usecases import check
-from netkeel.usecases.notices import wording
+from netkeel.usecases.jobs.dispatch import prune_old
+from netkeel.usecases.notices import watch, wording
 from netkeel.usecases.notices.sending import MOST_TRIES, send_due
 from netkeel.usecases.notices.watch import Watcher, look
 from netmodel.access import Cause
@@ -99,6 +100,7 @@ def test_a_change_is_told_once_with_a_redacted_diff_and_history_is_not(netkeel, 
     assert news() == []
     for name in ("d0", "d1", "d2"):
         store(name, f"snmp-server community {SECRET}2 rw")
+    add("--kind change --kind backup site=fra --replace")
     [told] = news()
     assert told["devices"] == ["d1", "d2"]
     assert told["diff"][0].startswith("+ snmp-server community")
@@ -161,12 +163,44 @@ def test_the_service_tells_of_an_exploited_cve_and_a_lapsing_exception(netkeel, 
 
 def test_the_digest_comes_once_a_day_with_all_that_stands(netkeel, workspace, news, add, work):
     record(workspace, [3], Cause.UNREACHABLE)
+    record(workspace, [4])
     add(f"--kind digest --digest-at {soon(hours=2):%H:%M} --tz UTC")
     assert news(hours=1) == []
     [digest] = news(days=3)
     assert "Backups are failing (unreachable): d3" in digest["lines"]
     assert any(line.startswith("Exposure to CVEs is unknown") for line in digest["lines"])
+    assert "It is unknown whether the config is saved: d4" in digest["lines"]
+    assert any("the KEV catalogue is not imported" in line for line in digest["lines"])
     assert news(days=3, hours=1) == []
+    assert len(news()) == 1  # The clock was wrong by days, and has been set.
+    assert news() == []
+
+
+def test_a_digest_of_no_device_is_no_all_clear(netkeel, news, add):
+    add("--kind digest site=ams")
+    netkeel("device edit d0 --site fra")
+    assert "No device in service is selected, so nothing is being watched." in news(days=1)[0]["lines"]
+
+
+def test_the_whole_estate_is_judged_again_for_new_cabling_but_not_for_backups_that_changed_nothing(
+    workspace, news, monkeypatch
+):
+    looked, watcher = [], Watcher(workspace)
+    monkeypatch.setattr(watch, "look", lambda _workspace, _now, kinds: looked.append(set(kinds)) or {})
+    watcher._look(0)
+    record(workspace, range(3))
+    watcher._look(3600)
+    with workspace.write() as store:
+        store.audit("device.observe", "d0")
+    watcher._look(3601)
+    assert looked[1:] == [{"backup", "job", "exception"}, {"lossless", "cve"}]
+
+
+def test_notices_do_not_pile_up_behind_a_dead_receiver(netkeel, workspace):
+    with workspace.write() as store:
+        outbox.post(store, "dead", wording.notice("change", store.time, "A title"))
+    prune_old(workspace, soon(days=31))
+    assert [letter["state"] for letter in netkeel.json("notice outbox", status=1)] == ["given-up"]
 
 
 def test_a_webhook_is_signed_retried_in_order_and_never_shows_its_url(netkeel, workspace, news, add, hook):

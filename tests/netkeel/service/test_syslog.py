@@ -114,9 +114,10 @@ def test_a_host_name_counts_only_for_a_shared_address_or_from_a_relay(netkeel, w
 
 def test_a_burst_makes_one_backup_credited_to_all_even_across_a_restart(netkeel, serve, triggers, work):
     leaf, ear = serve(switch("a"))["a"], triggers()
+    start = soon(0)
     for seconds, user in enumerate(["kim", "lab", *["alice"] * 28]):
-        ear.hear(HERE, said(user), soon(seconds))
-        ear.flush(soon(seconds + 0.5))
+        ear.hear(HERE, said(user), start + timedelta(seconds=seconds))
+        ear.flush(start + timedelta(seconds=seconds + 0.5))
     assert netkeel.json("job list")["total"] == 0
     ear.flush(soon(30))
     assert [job.asked_by for job in work()] == ["syslog"]
@@ -137,6 +138,9 @@ def test_a_device_that_tells_of_a_change_at_each_of_our_logins_makes_no_loop(
     netkeel, serve, triggers, work, user, backups
 ):
     serve(switch("a"))
+    netkeel("credential add default --username other --password-stdin --replace", stdin="other\n")
+    netkeel("credential add bound --username lab --password-stdin", stdin="lab\n")
+    netkeel("credential bind bound platform=eos")
     ear, jobs = triggers(), []
     ear.hear(HERE, said(user))
     for _ in range(4):

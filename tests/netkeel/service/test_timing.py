@@ -52,4 +52,6 @@ def test_a_clock_that_steps_back_does_not_stall_a_schedule():
     now = utc("2026-06-01")
     later = now + timedelta(days=400)
     assert next_run(Schedule("a", 60), later, now) == now
-    assert next_run(Schedule("a", 0, cron="@hourly"), later, now) == now + timedelta(hours=1)
+    hourly = Schedule("a", 0, cron="@hourly")
+    assert next_run(hourly, later, now) == now
+    assert next_run(hourly, now, now - timedelta(seconds=5)) == now + timedelta(hours=1)
