@@ -56,6 +56,8 @@ def judge_answer(reply: object, found: Found, excerpt: Excerpt, names: Names) ->
             raise ModelFailed("The model's answer does not have the form asked for.", hint="Try a larger model.")
     if made_up := next(_made_up(answer, " ; ".join(map(_visible, excerpt.values)), names), None):
         return Wording(withheld=f"it names {made_up} that is not in the rows")
+    if _joins_falsely(answer, found, excerpt, names):
+        return Wording(withheld="it gives a device a port or number from another device's row")
     if found.total and re.fullmatch(r"no|none|nothing|null", " ".join(words_in(answer))):
         return Wording(withheld="it says that there is nothing, but there are rows")
     # Sentences are tried one by one: "No. Checks fail." denies nothing.
@@ -94,6 +96,18 @@ def _made_up(answer: str, seen: str, names: Names) -> Iterator[str]:
             yield "a number"
         elif pieces[1:] and not parts.isdisjoint(pieces):
             yield "a device or port"
+
+
+def _joins_falsely(answer: str, found: Found, excerpt: Excerpt, names: Names) -> bool:
+    devices = named_in(" ; ".join(excerpt.values), names.devices)
+    texts = [found.summary, *found.gaps, *(" ; ".join(row.values()) for row in found.rows[: excerpt.rows])]
+    facts = [(set(named_in(text, devices)), words_in(_THOUSANDS.sub("", _visible(text)))) for text in texts]
+    for sentence in answer.split(". "):
+        if named := set(named_in(sentence, devices)):
+            known = {word for about, words in facts if not about or about & named for word in words}
+            if any(re.search(r"\d", word) for word in set(words_in(_THOUSANDS.sub("", sentence))) - known):
+                return True
+    return False
 
 
 def _visible(text: str) -> str:

@@ -22,6 +22,10 @@ _PERIODS = {
     "day": "today|hours|night|morning|day",
     "hour": "hour|minute",
 }
+_TROUBLE = re.compile(
+    r"(?i)\b(?:br(?:oke|oken|eaks?|eaking)|outage|incident|caus\w+|culprit|blame|went (?:down|wrong)|stopped|"
+    r"before .{0,60}\b(?:fail|drop|down|die|los[st])\w*)\b"
+)
 _SOUGHT = re.compile(r'"([^"]+)"|`([^`]+)`|(?<!\w)\'([^\']+)\'(?!\w)|\b([0-9]{1,3}(?:\.[0-9]{1,3}){3})\b')
 
 
@@ -41,12 +45,18 @@ def query_by_keywords(question: str, choices: Choices) -> Query:
         topic = Topic.FINDINGS
     elif found["text"] and topic in (None, Topic.DEVICES):
         topic = Topic.SEARCH
+    elif topic in (None, Topic.LINKS) and asks_for_a_cause(question):
+        topic = Topic.CHANGES
     elif topic is not None or not choices["rule"]:
         # A stray word must not narrow a general question to one rule.
         topic, found["rule"] = topic or (Topic.DEVICES if found["device"] or found["role"] else Topic.NONE), None
     else:
         topic = Topic.FINDINGS
     return Query(topic, **{name: found[name] for name in arguments_of(topic)})
+
+
+def asks_for_a_cause(question: str) -> bool:
+    return bool(_TROUBLE.search(question))
 
 
 def _only(names: list[str]) -> str | None:

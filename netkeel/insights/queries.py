@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from enum import StrEnum
 
 from netmodel.assistant import ModelFailed
 
 LONGEST_TEXT = 80
+SUSPECTS_FIRST = "suspects-first"
 PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1), "month": timedelta(31)}
 _FEW = 24
 _MOST_RULES = 8
@@ -64,6 +65,7 @@ class Query:
     rule: str | None = None
     period: str | None = None
     text: str | None = None
+    order: str | None = field(default=None, compare=False)  # It picks no rows, and is never the model's to set.
 
     @property
     def arguments(self) -> dict[str, str]:

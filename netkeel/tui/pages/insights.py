@@ -43,13 +43,15 @@ class InsightsPage(Page):
         yield self._list
 
     def load(self) -> None:
+        shared = self.shared
+
         def find() -> Insights:
             from netkeel.usecases.insights.find import find_insights
 
-            return find_insights(self.workspace)
+            return find_insights(shared.workspace, checked=(shared.survey(), shared.report()))
 
         self.work(
-            "Looking for insights", lambda task: self.shared.remember("insights", find), self._fill, self._list.fail
+            "Looking for insights", lambda task: shared.remember("insights", find), self._fill, self._list.fail
         )
 
     def action_ask(self) -> None:

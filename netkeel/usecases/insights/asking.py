@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from compliance_rules.engine import all_rules
-from netkeel.insights.keywords import query_by_keywords
-from netkeel.insights.queries import Names, Query, Topic, choices_for, words_in
+from netkeel.insights.keywords import asks_for_a_cause, query_by_keywords
+from netkeel.insights.queries import SUSPECTS_FIRST, Names, Query, Topic, choices_for, words_in
 from netkeel.usecases.insights.consulting import Answer, Consultation
 from netkeel.usecases.insights.lookups import look_up
 from netkeel.usecases.insights.models import Given
@@ -41,6 +41,8 @@ def ask(workspace: Workspace, question: str, given: Given | None = None) -> Answ
         hint = f"`ask` only reads, and knows of: {topics}. Put a text to search for in double quotes."
         raise BadInput("No query fits that question.", state=consultation.failure or "", hint=hint)
     query = settled(query)
+    if query.topic is Topic.CHANGES and asks_for_a_cause(question):
+        query = replace(query, order=SUSPECTS_FIRST)
     try:
         found = look_up(workspace, query)
     except NotFound as error:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from cmdb.timeline import spell_time
+from compliance_rules import Rule
 from netkeel.usecases.insights.conduct import changed_lines, diff_command
 from netkeel.usecases.insights.results import BlindSpot, Insight, Kind
 from netkeel.usecases.insights.wording import blind_spots, command, counted, first_few, whom
@@ -21,6 +22,7 @@ class Causes:
     def __init__(self, results: Sequence[Result], folder: str | None) -> None:
         self._folder = folder
         self._unknown = [result for result in results if result.status is Status.UNKNOWN]
+        self.broken_by: dict[Change, list[Result]] = {}  # The worst first.
         self._open: dict[Key, list[Result]] = defaultdict(list)
         for result in results:
             if result.status is Status.FAIL:
@@ -45,7 +47,9 @@ class Causes:
                     blamed[suspects.pop()] += self._open.pop(key_of(result))
                 else:
                     unsure.append(result.device)
-            yield from (_of_change(changes[index], results) for index, results in blamed.items())
+            for index, results in blamed.items():
+                self.broken_by[changes[index]] = _worst_first(results)
+                yield _of_change(changes[index], results)
         why = "Checks began to fail among too many changes to tell which did it (try `netkeel incident`)"
         yield from blind_spots("causes", {why: unsure})
 
@@ -62,19 +66,24 @@ class Causes:
             title = f"{whom(devices)}: {way}{effect}"
             yield Insight(Kind.SILENT, Severity.HIGH, title, devices, evidence, step, len(devices) + failures)
 
-    def by_fix(self) -> Iterator[Insight]:
-        """Rules that fail on the very same ports are told together. What is minor and long known is left to `check`."""
+    def by_fix(self, rules: Sequence[Rule]) -> Iterator[Insight]:
+        """Rules that fail in the very same places are told together, as one template would make them.
+
+        A critical rule on whole devices is told alone. What is minor and long known is left to `check`.
+        """
+        alike = {rule.id: rule.id if rule.severity is Severity.CRITICAL else rule.pack for rule in rules}
         by_rule: dict[str, list[Key]] = defaultdict(list)
         for key in self._open:
             by_rule[key[0]].append(key)
         together: dict[object, list[Key]] = defaultdict(list)
         for rule, keys in by_rule.items():
             places = frozenset(key[1:] for key in keys)
-            together[places if all(port for _, port in places) else rule] += keys
+            together[places, None if all(port for _, port in places) else alike[rule]] += keys
         for keys in together.values():
             results = _worst_first(result for key in keys for result in self._open[key])
             worst = results[0].severity
-            if worst is Severity.CRITICAL or (len(keys) >= _MANY and worst is not Severity.LOW):
+            is_wide = len({key[1:] for key in keys}) >= _MANY or sum(bool(key[2]) for key in keys) >= _MANY
+            if worst is Severity.CRITICAL or (is_wide and worst is not Severity.LOW):
                 for key in keys:
                     del self._open[key]
                 yield self._of_fix(results)
@@ -85,8 +94,14 @@ class Causes:
         ports = len({(result.device, result.interface) for result in results if result.interface})
         rules = list(dict.fromkeys(result.rule for result in results))
         where = f"{counted(ports, 'port')} of {whom(devices)}" if ports else whom(devices)
-        title = f"{', '.join(rules)} {'fail' if rules[1:] else 'fails'} on {where}"
-        evidence = first_few([*map(_told, results[:3]), *first.evidence[:2], Evidence(first.device, f"fix: {fix}")])
+        named = ", ".join(rules[:_MANY]) + (f" and {len(rules) - _MANY} more" if rules[_MANY:] else "")
+        title = f"{named} {'fail' if rules[1:] else 'fails'} on {where}"
+        # The same words about a second device tell nothing new.
+        told: dict[str, Result] = {}
+        for result in results:
+            told.setdefault(result.rule if rules[1:] else result.message, result)
+        proof = [] if rules[_MANY:] else [*first.evidence[:2], Evidence(first.device, f"fix: {fix}")]
+        evidence = first_few([*map(_told, list(told.values())[: _MANY if proof else None]), *proof])
         step = command("explain", first.rule, *([self._folder] if self._folder else []))
         return Insight(Kind.ONE_FIX, first.severity, title, devices, evidence, step, len(results))
 
@@ -94,7 +109,8 @@ class Causes:
 def _of_change(change: Change, broken: Iterable[Result]) -> Insight:
     results, devices = _worst_first(broken), tuple(member.device for member in change.devices)
     first = next((one for one in change.devices if one.device in _concerned(results[0])), change.devices[0])
-    title = f"A change to {whom(devices)}, seen {spell_time(change.time)}, made {counted(len(results), 'check')} fail"
+    what = results[0].rule + (f" and {counted(len(results) - 1, 'other check')}" if results[1:] else "")
+    title = f"A change to {whom(devices)} made {what} fail; it was seen {spell_time(change.time)}"
     evidence = first_few([*first_few(changed_lines(change, first.device))[:3], *map(_told, results[:3])])
     return Insight(Kind.ONE_CHANGE, results[0].severity, title, devices, evidence, diff_command(first), len(results))
 

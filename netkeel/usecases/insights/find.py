@@ -31,7 +31,7 @@ from netmodel.errors import Damaged
 from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 from netmodel.source import Unread
-from netmodel.verdict import Severity, Status
+from netmodel.verdict import Result, Severity, Status
 
 _PERIOD = timedelta(days=7)
 # Each proof checks the whole fabric, so a large one gets fewer of them.
@@ -42,11 +42,18 @@ _Found = Insight | BlindSpot
 
 @needs(Right.READ, per_site=True)
 def find_insights(
-    workspace: Workspace, selectors: Sequence[str] = (), since: datetime | None = None, habits: Habits | None = None
+    workspace: Workspace,
+    selectors: Sequence[str] = (),
+    since: datetime | None = None,
+    habits: Habits | None = None,
+    checked: tuple[Survey, CheckReport] | None = None,
 ) -> Insights:
-    """Changes are looked at from `since`, by default for a week, and counters for the last day."""
-    habits, survey = habits or Habits.read(), survey_store(workspace, selectors)
-    report = check(survey, workspace=workspace)
+    """Changes are looked at from `since`, by default for a week, and counters for the last day.
+
+    `checked` spares the survey and the check, where the caller has made them for this workspace and these selectors.
+    """
+    habits = habits or Habits.read()
+    survey, report = checked or _checked(workspace, selectors)
     listed = list_changes(workspace, selectors, since or report.time - _PERIOD, report.time)
     causes = Causes(report.results, None)
     found = list(_blame_changes(workspace, survey, causes, listed.changes, report.time))
@@ -60,7 +67,7 @@ def find_insights(
         found += odd_ones_out(survey, None, is_accepted)
         found += judge_conduct(store, listed.changes, habits)
         found += rising_counters(store, report.fabric.nodes, report.time)
-    found += [*causes.by_fix(), *flapping(listed.changes)]
+    found += [*causes.by_fix(report.rules), *flapping(listed.changes)]
     found += (BlindSpot("changes", caution) for caution in listed.cautions)
     unread = [member.device for change in listed.changes if change.unknown for member in change.devices]
     found += blind_spots("changes", {"Versions are pruned or damaged, so what changed is unknown": unread})
@@ -70,11 +77,26 @@ def find_insights(
 def insights_in_files(survey: Survey, folder: Path) -> Insights:
     report, name = check(survey, basis=Basis(folder=folder)), str(folder)
     causes = Causes(report.results, name)
-    found: list[_Found] = [*_blame_silence(report, causes, {}), *causes.by_fix()]
+    found: list[_Found] = [*_blame_silence(report, causes, {}), *causes.by_fix(report.rules)]
     found += odd_ones_out(survey, name, lambda device, exact: False)
     found.append(BlindSpot("changes", "Files have no past, so hours, tickets, flapping and counters need the store."))
     found += (BlindSpot("files", f"{one.file} was not used: {one.reason}") for one in report.skipped if one.failed)
     return _ranked(report, None, found, causes)
+
+
+def failures_by_change(
+    workspace: Workspace, selectors: Sequence[str], changes: Sequence[Change]
+) -> tuple[Mapping[Change, Sequence[Result]], list[str]]:
+    """The checks that each change made fail and that still do, and what could not be told."""
+    survey, report = _checked(workspace, selectors)
+    causes = Causes(report.results, None)
+    blamed = _blame_changes(workspace, survey, causes, changes, report.time)
+    return causes.broken_by, [*(one.reason for one in blamed if isinstance(one, BlindSpot)), *report.cautions]
+
+
+def _checked(workspace: Workspace, selectors: Sequence[str]) -> tuple[Survey, CheckReport]:
+    survey = survey_store(workspace, selectors)
+    return survey, check(survey, workspace=workspace)
 
 
 def _blame_changes(

@@ -11,12 +11,12 @@ from netkeel.insights.queries import PERIODS, Query, Topic
 from netkeel.insights.rows import Found
 from netkeel.usecases.check import check
 from netkeel.usecases.drift.find import find_drift
-from netkeel.usecases.insights.find import find_insights
+from netkeel.usecases.insights.find import failures_by_change, find_insights
 from netkeel.usecases.insights.prose import without_secrets
 from netkeel.usecases.insights.tabulating import findings_in, spell_line, tabulate
 from netkeel.usecases.insights.wording import counted
 from netkeel.usecases.investigate import search
-from netkeel.usecases.investigate.changes import list_changes
+from netkeel.usecases.investigate.changes import Change, list_changes
 from netkeel.usecases.lifecycle.vulnerabilities import assess
 from netkeel.usecases.list_inventory import list_devices
 from netkeel.usecases.report_status import report_status
@@ -25,9 +25,10 @@ from netkeel.usecases.workspace import Workspace
 from netmodel.drift import DriftStatus
 from netmodel.lifecycle import Match
 from netmodel.source import Unread
-from netmodel.verdict import Pack
+from netmodel.verdict import Pack, Result, Severity
 
 _Selectors = Sequence[str]
+_NO_TIME = "When and where the trouble began. Given those, `netkeel incident` ranks the changes on its path."
 
 
 def look_up(workspace: Workspace, query: Query) -> Found:
@@ -38,17 +39,37 @@ def look_up(workspace: Workspace, query: Query) -> Found:
 def _changes(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
     period = query.period or "week"
     listed = list_changes(workspace, selectors, datetime.now(UTC) - PERIODS[period])
+    changes, gaps, order = listed.changes[::-1], [*listed.cautions], ", newest first"
+    broken: Mapping[Change, Sequence[Result]] = {}
+    if query.order and changes:
+        broken, doubts = failures_by_change(workspace, selectors, listed.changes)
+        suspects = sorted(broken, key=lambda change: _suspicion(broken[change]))
+        changes = (*suspects, *(change for change in changes if change not in broken))
+        blamed = sum(len(change.devices) for change in suspects)
+        order = f". {blamed} made checks fail, those on ports first" if blamed else ". None could be blamed for a failure"
+        gaps += [*doubts, _NO_TIME]
     rows = [
         {"seen": one.time, "device": one.device, "version": one.version, "by": one.author}
-        | {"reason": without_secrets(one.reason or ""), "change": text}
-        for change in reversed(listed.changes)
+        | {"reason": without_secrets(one.reason or ""), "change": text, "made fail": failures}
+        for change in changes
         for text in [change.unknown or "; ".join(map(spell_line, change.lines))]
+        for failures in [_spell_failures(broken.get(change, ()))]
         for one in change.devices
     ]
     devices = counted(len({row["device"] for row in rows}), "device")
-    return tabulate(
-        f"{counted(len(rows), 'change')} on {devices} in the last {period}, newest first.", rows, listed.cautions
-    )
+    return tabulate(f"{counted(len(rows), 'change')} on {devices} in the last {period}{order}.", rows, gaps)
+
+
+def _suspicion(failures: Sequence[Result]) -> tuple[bool, bool, int, int]:
+    """A weak SNMP community is critical, but breaks no traffic. What has reached another site is felt the most."""
+    on_ports = [one for one in failures if one.interface]
+    sites = max((len(one.hurts.sites) for one in failures if one.hurts), default=0)
+    return not on_ports, sites < 2, list(Severity).index((on_ports or failures)[0].severity), -len(failures)
+
+
+def _spell_failures(failures: Sequence[Result]) -> str:
+    told = [f"{one.rule} on {one.device} {one.interface or ''}".strip() for one in failures[:3]]
+    return ", ".join(told) + (f" and {len(failures) - len(told)} more" if failures[3:] else "")
 
 
 def _findings(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
