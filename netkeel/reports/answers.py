@@ -18,12 +18,15 @@ NO_MODEL = (
 _ROWS_SHOWN, _RECORDS_SHOWN, _WIDEST_CELL = 40, 10, 60
 
 
-def answer_report(answer: "Answer") -> Iterator[RenderableType]:
+def answer_report(answer: "Answer", *, upshot_first: bool = False) -> Iterator[RenderableType]:
+    """A terminal is left showing the end of a long report, and a pane its start."""
     found = answer.found
     if answer.query:
         yield _labelled("query", f"{answer.query} (chosen by {answer.chosen_by})")
     else:
         yield plain(f"{found.summary}\n", "bold")
+    if upshot_first:
+        yield from (*_upshot(answer), "")
     is_wordy = any(_is_long(value) for row in found.rows[:_ROWS_SHOWN] for value in row.values())
     # Every row that the model saw is shown, so that its answer can be checked.
     rows = found.rows[: max(answer.rows_seen, _RECORDS_SHOWN if is_wordy else _ROWS_SHOWN)]
@@ -37,6 +40,12 @@ def answer_report(answer: "Answer") -> Iterator[RenderableType]:
         yield plain(f"...and {count(found.total - len(rows), 'more row')}", "dim")
     for gap in found.gaps:
         yield _labelled("not seen", gap, "yellow")
+    if not upshot_first:
+        yield from _upshot(answer)
+
+
+def _upshot(answer: "Answer") -> Iterator[RenderableType]:
+    found = answer.found
     if answer.query:
         yield plain(found.summary, "bold")
     if answer.answer:

@@ -226,7 +226,9 @@ class Console(App[None]):
 
     def _tick(self) -> None:
         self._watch.note(is_busy=any(task.label for task in self.tasks.running), seconds=_TICK)
-        behind = [mark("the store has changed: r", Tone.WARN)] if self._watch.is_behind else []
+        behind = [mark(words, Tone.WARN) for words in ("out of date: r", "old")] if self._watch.is_behind else []
+        if self._watch.is_blind:
+            behind = [mark(words, Tone.BAD) for words in ("cannot read the store", "store")]
         self._pages.remark(*(activity(self._shown_tasks()) or behind))
         if self._is_quitting:
             self._quit(True)

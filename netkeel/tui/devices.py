@@ -1,5 +1,8 @@
-"""The list of devices, under its earlier name."""
+"""The list of devices, for any Textual app."""
 
 from netkeel.tui.pages.devices import DevicesPage
+from netkeel.tui.standalone import Pane
 
-DevicesPane = DevicesPage
+
+class DevicesPane(DevicesPage, Pane):
+    pass

@@ -1,5 +1,8 @@
-"""The list of findings, under its earlier name."""
+"""The list of findings, for any Textual app."""
 
 from netkeel.tui.pages.findings import FindingsPage
+from netkeel.tui.standalone import Pane
 
-FindingsPane = FindingsPage
+
+class FindingsPane(FindingsPage, Pane):
+    pass

@@ -50,10 +50,11 @@ class Page(Vertical):
         self.arguments: Mapping[str, Any] = arguments
         self.loaded_from: Shared | None = None
         self.last_focus: Widget | None = None
+        self.host: Console | None = None  # What stands in for the console, outside its frame.
 
     @property
     def console(self) -> "Console":
-        return cast("Console", self.app)
+        return self.host or cast("Console", self.app)
 
     @property
     def shared(self) -> Shared:

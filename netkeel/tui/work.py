@@ -113,6 +113,12 @@ class Tasks:
             self.running.remove(task)
 
 
+def tasks_of(app: App[Any]) -> Tasks:
+    """An app that is not the console gets them when it first asks."""
+    tasks: Tasks = vars(app).setdefault("tasks", Tasks(app))
+    return tasks
+
+
 def explain(error: BaseException) -> str:
     if isinstance(error, NetkeelError):
         return printable(" ".join(part for part in (error.message, error.state, error.hint) if part))
@@ -126,5 +132,4 @@ def in_background(
     widget: Widget, group: str, work: Callable[[], T], then: Callable[[T], None], failed: Callable[[str], None]
 ) -> None:
     """`Page.work` for a widget that is not a page, with nothing shown while it runs."""
-    tasks: Tasks = widget.app.tasks  # type: ignore[attr-defined]
-    tasks.start(widget, "", lambda task: work(), then, failed, group=group)
+    tasks_of(widget.app).start(widget, "", lambda task: work(), then, failed, group=group)

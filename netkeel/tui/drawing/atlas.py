@@ -34,8 +34,8 @@ _RANK = {state: rank for rank, state in enumerate(State)}
 
 
 class Atlas:
-    def __init__(self, fabric: Fabric, results: Iterable[Result]) -> None:
-        """`results` are those of the rules in PACKS."""
+    def __init__(self, fabric: Fabric, results: Iterable[Result], outdated: Iterable[tuple[str, str]] = ()) -> None:
+        """`results` are those of the rules in PACKS. `outdated` are the devices with an old config, and why."""
         self.fabric, self.sites = fabric, fold(fabric)
         self.switches = {one.devices[0]: one for site in self.sites for tier in site.tiers for one in tier.switches()}
         self.links = [link for link in fabric.links if all(end.device in self.switches for end in link.ends)]
@@ -44,6 +44,8 @@ class Atlas:
             for device in dict.fromkeys(end.device for end in link.ends):
                 self.links_of[device].append(link)
         self.troubles: defaultdict[str, list[tuple[State, str]]] = defaultdict(list)
+        for device, why in outdated:
+            self.troubles[device].append((State.UNKNOWN, f"Judged on an older config: {why}"))
         self._note_troubles(results)
         self.states = {name: next(iter(self.troubles[name]), (State.CLEAR,))[0] for name in self.switches}
 

@@ -50,9 +50,7 @@ class InsightsPage(Page):
 
             return find_insights(shared.workspace, checked=(shared.survey(), shared.report()))
 
-        self.work(
-            "Looking for insights", lambda task: shared.remember("insights", find), self._fill, self._list.fail
-        )
+        self.work("Looking for insights", lambda task: shared.remember("insights", find), self._fill, self._list.fail)
 
     def action_ask(self) -> None:
         self.open("ask", is_typing=True)
@@ -120,11 +118,13 @@ class AskPage(Page):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         def answer() -> list[RenderableType]:
-            from netkeel.reports.answers import answer_report, notices
+            from netkeel.reports.answers import NO_MODEL, answer_report
             from netkeel.usecases.insights.asking import ask
 
             found = ask(self.workspace, event.value)
-            return [*answer_report(found), *(plain(f"\n{notice}", "dim") for notice in notices(found))]
+            failure = [mark(found.model_failure, Tone.WARN)] if found.model_failure else []
+            advice = [plain(f"\n{NO_MODEL}", "dim")] if found.model is None else []
+            return [*failure, *answer_report(found, upshot_first=True), *advice]
 
         def fail(reason: str) -> None:
             self._answer.show(mark(reason.replace("Press r to try", "Ask it"), Tone.UNKNOWN))

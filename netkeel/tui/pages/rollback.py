@@ -1,5 +1,6 @@
 """A rollback from end to end: the plan, the confirmation, each stage as it starts, and the proof."""
 
+import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from functools import partial
@@ -47,7 +48,10 @@ class RollbackPage(Page):
         "Puts an earlier version back on a device. The plan is made from a fresh backup, and nothing is sent until you "
         "confirm it. Where a second person must approve, sending files the request: send it again once they have."
     )
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "confirm", "Send…", tooltip="Confirm the plan and send it")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "confirm", "Send…", tooltip="Confirm the plan and send it"),
+        Binding("o", "options", "Options", tooltip="Set the confirm timer, or keep what reads back differently"),
+    ]
 
     @property
     def heading(self) -> str:
@@ -61,6 +65,8 @@ class RollbackPage(Page):
         self._step = _Step.PLAN
         self._plan: Plan | None = None
         self._stages: list[Stage] = []
+        self._timer: int | None = None
+        self._keeps_different = False
         self._steps, self._panel = Static(classes="summary"), Panel()
         self._status = Static(classes="summary")
         yield from (self._steps, self._panel, self._status)
@@ -79,7 +85,26 @@ class RollbackPage(Page):
         return not is_sending
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "options":
+            return not self.console.tasks.of(self) and self._step is not _Step.PROOF
         return action != "confirm" or self._step is _Step.CONFIRM
+
+    def action_options(self) -> None:
+        def chosen(answers: Mapping[str, str]) -> None:
+            if not re.fullmatch(r"[0-9]{0,6}", answers["timer"]):
+                self.complain("The timer is a number of seconds, from 10 to 3600.")
+                return
+            self._timer = int(answers["timer"]) if answers["timer"] else None
+            self._keeps_different = answers["different"] == "keep it"
+            self.load()
+
+        was = "keep it" if self._keeps_different else "revert"
+        fields = [
+            Field("different", "If it differs", was, choices=("revert", "keep it")),
+            Field("timer", "Timer, seconds", str(self._timer or ""), "300; unconfirmed, the device then reverts"),
+        ]
+        why = "A device can read back otherwise than planned, as when it hashes a password."
+        self.ask("Rollback options", fields, why, then=chosen, verb="Plan again")
 
     def action_confirm(self) -> None:
         if not (plan := self._plan):
@@ -89,15 +114,20 @@ class RollbackPage(Page):
         if risks:
             # A risk takes the device's name, which cannot be typed out of habit.
             fields.append(Field("name", "Device's name", hint="Type it to accept the risk", required=True))
+        if self._keeps_different:
+            risks.append(mark("The change is kept even if it reads back otherwise than planned.", Tone.WARN))
         changed = count(sum(line.mark is not Mark.CONTEXT for line in plan.diff), "line")
         question = plain(f"Change {changed} on {plan.device}, to put back {self._target}?", "bold")
         self.ask("Roll back", fields, question, *risks, then=partial(self._send, plan), verb="Send")
 
     def _make_plan(self, task: Task) -> tuple["Plan", list[RenderableType]]:
         from netkeel.usecases import changing
+        from netkeel.usecases.changing.plans import DEFAULT_CONFIRM_SECONDS
 
         notices = [mark(notice, Tone.WARN) for notice in changing.interruption_notices(self.workspace)]
-        plan = changing.prepare_version(self.workspace, self.arguments["device"], self.arguments["version"])
+        timer = DEFAULT_CONFIRM_SECONDS if self._timer is None else self._timer
+        device, version = self.arguments["device"], self.arguments["version"]
+        plan = changing.prepare_version(self.workspace, device, version, confirm_within=timer)
         if not plan.diff:
             return plan, [*notices, *result_report(changing.already_done(self.workspace, plan))]
         if task.stop.is_set():
@@ -136,7 +166,14 @@ class RollbackPage(Page):
                 task.tell(partial(self._reached, stage))
 
             reason = answers["reason"] or None
-            result = execute(self.workspace, plan, consent=plan.risks.keys(), reason=reason, on_progress=on_progress)
+            result = execute(
+                self.workspace,
+                plan,
+                consent=plan.risks.keys(),
+                reason=reason,
+                keep_different=self._keeps_different,
+                on_progress=on_progress,
+            )
             return result, list(self._proof(result))
 
         self._stages = []

@@ -14,7 +14,7 @@ from netkeel.usecases.drift.find import find_drift
 from netkeel.usecases.insights.find import failures_by_change, find_insights
 from netkeel.usecases.insights.prose import without_secrets
 from netkeel.usecases.insights.tabulating import findings_in, spell_line, tabulate
-from netkeel.usecases.insights.wording import counted
+from netkeel.usecases.insights.wording import counted, whom
 from netkeel.usecases.investigate import search
 from netkeel.usecases.investigate.changes import Change, list_changes
 from netkeel.usecases.lifecycle.vulnerabilities import assess
@@ -28,7 +28,7 @@ from netmodel.source import Unread
 from netmodel.verdict import Pack, Result, Severity
 
 _Selectors = Sequence[str]
-_NO_TIME = "When and where the trouble began. Given those, `netkeel incident` ranks the changes on its path."
+_NO_TIME = "The time and path of the trouble. `netkeel incident` takes them."
 
 
 def look_up(workspace: Workspace, query: Query) -> Found:
@@ -46,7 +46,10 @@ def _changes(workspace: Workspace, selectors: _Selectors, query: Query) -> Found
         suspects = sorted(broken, key=lambda change: _suspicion(broken[change]))
         changes = (*suspects, *(change for change in changes if change not in broken))
         blamed = sum(len(change.devices) for change in suspects)
-        order = f". {blamed} made checks fail, those on ports first" if blamed else ". None could be blamed for a failure"
+        order = ". None could be blamed for a failure"
+        if suspects:
+            culprit, failed = whom([one.device for one in suspects[0].devices]), _spell_failures(broken[suspects[0]])
+            order = f". {blamed} made checks fail. The first suspect is the change to {culprit}, which broke {failed}"
         gaps += [*doubts, _NO_TIME]
     rows = [
         {"seen": one.time, "device": one.device, "version": one.version, "by": one.author}

@@ -35,7 +35,8 @@ def estate(seen):
 
 def test_with_no_model_the_plain_results_are_given(netkeel, estate):
     run = netkeel("ask 'what changed in ams before the link broke?'", status=1)
-    assert "query: changes site=ams (chosen by keywords)" in run.out
+    assert "query: changes site=ams order=suspects-first (chosen by keywords)" in run.out
+    assert "The first suspect is the change to ams-leaf1, which broke snmp-" in run.out
     assert "+ mtu 1500" in run.out
     assert "fra-leaf1" not in run.out
     assert "netkeel model set" in run.err

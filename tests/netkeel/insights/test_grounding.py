@@ -28,6 +28,12 @@ def test_an_answer_from_the_rows_is_shown(answer):
     assert judged(answer).answer == answer
 
 
+def test_a_device_is_not_given_the_figures_of_another():
+    rows = (ROW, {"device": "gandalf", "text": "mtu 1500"})
+    assert "another device's row" in judged("gandalf has MTU 9214.", rows=rows).withheld
+    assert judged("2 changes. gandalf has MTU 1500, and ams-leaf12 has 9214.", rows=rows).answer
+
+
 @pytest.mark.parametrize(
     ("answer", "why"),
     [

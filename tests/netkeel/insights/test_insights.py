@@ -53,7 +53,7 @@ def test_a_folder_needs_no_store(storeless, write):
     found = storeless.json("insights", "my configs", status=1)
     (silent,) = of_kind(found, "silent-device")
     assert silent["title"].startswith("leaf4: no config can be read, which leaves")
-    (shared,) = (one for one in found["insights"] if one["title"] == "snmp-v3-only fails on 3 devices")
+    (shared,) = (one for one in found["insights"] if one["title"].endswith("more fail on 3 devices"))
     assert "Fix: " in storeless(shared["command"].removeprefix("netkeel "), status=1).out
     assert "Files have no past" in not_seen(found, "changes")
     assert SECRET not in str(found)

@@ -7,15 +7,20 @@ def test_sites(drive, demo_store, looks_right):
     looks_right(console)  # At both sizes. `pytest --snapshot-update` keeps what is shown now.
 """
 
+import gc
+import re
 import shutil
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo
 
 import pytest
 import time_machine
+from textual._compositor import Compositor
 
+import platforms
 from netkeel.usecases.back_up import back_up
 from netkeel.usecases.run_demo import demo_in
 from netkeel.usecases.workspace import StoreLocation, create_store, open_store
@@ -55,8 +60,22 @@ def demo_store(built_store, tmp_path):
         yield workspace
 
 
+_parse_once = cache(platforms.read_facts)
+
+
 @pytest.fixture
-def drive(request, monkeypatch):
+def frugal(monkeypatch):
+    """Spares what proves nothing: frames that no test reads, parsing the demo anew, and hunting for cycles."""
+    monkeypatch.setattr(Compositor, "render_update", lambda self, **_: self._dirty_regions.clear())
+    monkeypatch.setattr(platforms, "read_facts", _parse_once)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*thresholds)
+
+
+@pytest.fixture
+def drive(request, monkeypatch, frugal):
     monkeypatch.setenv("NETKEEL_DEBUG", "1")
     monkeypatch.delenv("NO_COLOR", raising=False)
     ports = request.getfixturevalue("built_store")[1] if "demo_store" in request.fixturenames else ()
@@ -70,10 +89,23 @@ def drive(request, monkeypatch):
         yield drive
 
 
+def _without_counts(screen):
+    """So that a new rule does not change the snapshot. Lines with no count keep their exact layout."""
+
+    def vague(line):
+        line = re.sub(r"[■┄╍━][■┄╍━─]+", "BAR", re.sub(r"(?<![\w.:@/-])\d[\d,]*(?![\w.:@/-])", "N", line))
+        return re.sub(r"([ ─])\1+", r"\1", line)
+
+    counted = re.compile(r"[✗?✓·] +\d|[■┄]|\d (fail|things)|\d ─╯")
+    return "\n".join(vague(line) if counted.search(line) else line for line in screen.split("\n"))
+
+
 @pytest.fixture
 def looks_right(snapshot):
-    def looks_right(driver, name=""):
+    def looks_right(driver, name="", *, counts_checks=False):
         for size in (WIDE, NARROW):
-            assert driver.resize(size) == snapshot(name=f"{name} {size[0]}x{size[1]}".strip())
+            shown = driver.resize(size)
+            shown = _without_counts(shown) if counts_checks else shown
+            assert shown == snapshot(name=f"{name} {size[0]}x{size[1]}".strip())
 
     return looks_right

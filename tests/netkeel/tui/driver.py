@@ -6,6 +6,7 @@ import time
 from contextlib import AsyncExitStack
 
 from textual import events
+from textual.geometry import Size
 
 from netkeel.tui.app import Console
 
@@ -42,8 +43,8 @@ class Driver:
         for key in keys.split():
             self._send(key)
             if settle:
-                self.settle()
-        return self.text
+                self._come_to_rest()
+        return self._checked_text()
 
     def type(self, text):
         for character in text:
@@ -53,14 +54,29 @@ class Driver:
     def click(self, text):
         """On the first place where the screen shows it."""
         y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
-        self.run(self.pilot.click(offset=(line.index(text), y)))
+        # Pilot.click would wait for the process to be idle.
+        x = line.index(text)
+        for kind in (events.MouseDown, events.MouseUp):
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, screen_x=x, screen_y=y))
+            self._breathe()
         return self.settle()
 
     def resize(self, size):
-        self.run(self.pilot.resize_terminal(*size))
+        self.app._driver._size = size = Size(*size)
+        self.app.post_message(events.Resize(size, size))
+        self.until(lambda: self.app.screen.size == size)
         return self.settle()
 
     def settle(self):
+        self._come_to_rest()
+        return self._checked_text()
+
+    def _checked_text(self):
+        text = self.text
+        assert "failed unexpectedly" not in text, text
+        return text
+
+    def _come_to_rest(self):
         calm = 0
 
         def is_calm():
@@ -72,8 +88,6 @@ class Driver:
         if self.app.is_running:
             self.app._tick()
             self._breathe()
-        assert "failed unexpectedly" not in self.text, self.text
-        return self.text
 
     def wait_for(self, text):
         """Without waiting for work to end."""

@@ -10,9 +10,9 @@ from tests.netkeel.tui.forms import send
 def test_a_framework_leads_to_a_finding_that_can_be_excepted_for_a_time(drive, demo_store, looks_right):
     console = drive(demo_store, page="compliance")
     console.settle()
-    looks_right(console, "frameworks")
+    looks_right(console, "frameworks", counts_checks=True)
     assert "Failing: " in console.press("enter")
-    looks_right(console, "controls")
+    looks_right(console, "controls", counts_checks=True)
     assert "fix: " in console.press("enter")
 
     console.press("a")
@@ -37,7 +37,9 @@ def test_a_viewer_is_refused_before_filling_in_an_exception(drive, demo_store, l
     assert "Approver" not in text
 
 
-def test_without_feeds_everything_is_unknown_and_with_them_the_exploited_come_first(drive, demo_store, write, looks_right):
+def test_without_feeds_everything_is_unknown_and_with_them_the_exploited_come_first(
+    drive, demo_store, write, looks_right
+):
     console = drive(demo_store, page="exceptions")
     for page in ("upgrades", "vulnerabilities"):
         text = console.open(page)

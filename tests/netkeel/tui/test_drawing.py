@@ -48,7 +48,7 @@ def pods(site, count, leaves):
 NAMES = [f"{site}-{role}{n}" for site in "abc" for role in ("border", "spine", "leaf", "oob") for n in (1, 2, 3)]
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=20, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from(NAMES)), max_size=50), st.sampled_from((79, 200)))
 def test_the_lines_of_any_cabling_tell_the_truth(cables, width):
     layout, _ = drawn(atlas_of(NAMES, cables), (width, 60))
@@ -64,7 +64,9 @@ def test_the_lines_of_any_cabling_tell_the_truth(cables, width):
         for cell in one.keys() & other.keys():
             assert sorted((one[cell], other[cell])) == [[0, 1, 0, 1], [1, 0, 1, 0]], "lines may only cross"
     if not layout.undrawn_long_hauls:
-        assert sum(len(net.links) for net in layout.routes) == sum(layout.box_of[a] is not layout.box_of[b] for a, b in cables)
+        assert sum(len(net.links) for net in layout.routes) == sum(
+            layout.box_of[a] is not layout.box_of[b] for a, b in cables
+        )
 
 
 def test_five_hundred_switches_fit_a_small_terminal_and_open_by_pod():

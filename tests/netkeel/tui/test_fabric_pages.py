@@ -18,8 +18,8 @@ def test_the_map_opens_groups_finds_switches_and_leads_on(drive, demo_store, loo
     assert "─ fra-leaf2 ─" in console.press("enter n")
     assert "Without device fra-leaf2" in console.press("f")
     console.press("escape escape")
-    assert "─ fra-spine2 ─" in console.click("✓ spine2")
-    console.click("✓ spine2")
+    assert "? unknown  Judged on an older config" in console.click("? spine2")
+    console.click("? spine2")
     assert (console.app.page.NAME, console.app.page.arguments["device"]) == ("device", "fra-spine2")
 
 
@@ -38,8 +38,10 @@ def test_a_pair_of_sites_leads_to_the_broken_hop_and_its_fix(drive, demo_store, 
 
 
 def test_a_simulation_is_plotted_and_bad_figures_are_messages(drive, demo_store, looks_right):
-    console = drive(demo_store, page="simulate")
-    assert "4,000 Gb/s┤" in console.settle()
+    console = drive(demo_store, page="workers")
+    text = console.open("simulate", a="ams", b="fra", source="ams-leaf1", target="fra-leaf3", duration="2")
+    assert "Gb/s┤" in text
+    assert "! This is not the path asked for. The link at ams-spine1" in text
     looks_right(console)
     console.press("e")
     assert "The senders must be from 1 to 100,000, not nan." in send(console, senders="nan")

@@ -2,12 +2,13 @@ import asyncio
 import threading
 from dataclasses import replace
 
+from textual.app import App
+
 from cmdb.versions import add_version
 from netkeel.tui.devices import DevicesPane
 from netkeel.tui.findings import FindingsPane
 from netkeel.tui.history import HistoryScreen
 from netkeel.tui.marks import Tone, bar, mark
-from netkeel.tui.page import all_pages
 from netkeel.tui.side_by_side import whole_texts
 from netkeel.tui.table import Column, Table
 from netkeel.tui.welcome import Welcome
@@ -78,7 +79,26 @@ def test_device_text_stays_text_and_secrets_stay_hidden(netkeel, workspace, writ
     assert any(pair.differs and "secret changed" in pair.right.text for pair in pairs)
 
     assert "@2" in console.call(console.app.push_screen, HistoryScreen(workspace, name))
-    assert {DevicesPane, FindingsPane} < set(all_pages().values())
+
+
+def test_the_released_panes_work_in_any_app(netkeel, workspace, write):
+    netkeel("import", write("leaf1.cfg", eos("leaf1")))
+
+    async def run():
+        async def until(is_so):
+            async with asyncio.timeout(40):
+                while not is_so():
+                    await asyncio.sleep(0.02)
+
+        async with (app := App()).run_test():
+            await app.mount(DevicesPane(workspace), FindingsPane(workspace))
+            await until(lambda: all(table.rows for table in app.query(Table)))
+            app.query(Table).first().action_choose()
+            await until(lambda: app.screen_stack[1:])
+            await app.push_screen(HistoryScreen(workspace, "leaf1"))
+            await until(lambda: any(table.rows for table in app.screen.query(Table)))
+
+    asyncio.run(run())
 
 
 def test_slow_work_shows_progress_is_cancelled_and_does_not_hold_up_quitting(workspace, drive, monkeypatch):

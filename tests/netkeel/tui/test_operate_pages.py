@@ -84,7 +84,7 @@ def test_a_viewer_is_told_what_is_not_theirs(drive, demo_store):
 def test_insights_have_evidence_and_a_question_gets_rows_without_a_model(drive, demo_store, looks_right):
     console = drive(demo_store, page="insights")
     assert "snmp-server community <redacted> RO" in console.settle()
-    looks_right(console, "insights")
+    looks_right(console, "insights", counts_checks=True)
     console.press("a")
     paste(console, "which backups fail?")
     text = console.press("enter")

@@ -1,9 +1,12 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 import time_machine
 
+from netkeel.tui import watch
+from netkeel.tui.pages.overview.tile import Content
 from netkeel.usecases.drift.baselines import list_baselines
 from netkeel.usecases.drift.find import find_drift
 from netkeel.usecases.lifecycle.feeds import import_feeds
@@ -17,6 +20,9 @@ from tests.netkeel.tui.conftest import NOW
 
 def test_the_overview_leads_to_each_detail(drive, demo_store, looks_right):
     console = drive(demo_store)
+    assert re.search(r"✗ \d+ fail +\? \d+ unknown", console.settle())
+    # Its large figures would change with every new rule.
+    console.call(console.app.page.query_one("#compliance").show, Content({"fail": 83, "unknown": 194, "pass": 1494}))
     looks_right(console)
     assert "? unknown  no vulnerability feed" in console.text
     assert "3 of 16" in console.press("right enter")
@@ -27,9 +33,18 @@ def test_the_overview_leads_to_each_detail(drive, demo_store, looks_right):
         console.click("esc Back")
     assert "RULE" in console.open("findings", filter="mtu")
     assert "line 86: mtu 1514;" in console.text
-    looks_right(console, "findings")
+    looks_right(console, "findings", counts_checks=True)
     assert "▸Findings   CVEs" in console.press("enter")
     assert "mtu-fits-roce" in console.text
+
+
+def test_a_page_that_is_left_open_does_not_stay_green(demo_store, drive, monkeypatch):
+    console = drive(demo_store, page="devices")
+    assert "✓ ok" in console.settle()
+    with time_machine.travel(NOW + timedelta(days=2), tick=False):
+        assert "✓ ok" not in console.call(console.app.look_at_store)
+    monkeypatch.setattr(watch, "store_revision", lambda workspace: 1 / 0)
+    assert "✗ cannot read the store" in console.call(console.app.look_at_store)
 
 
 def test_exploited_cves_are_unknown_until_both_feeds_are_there(netkeel, workspace, drive, write):

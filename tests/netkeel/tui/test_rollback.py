@@ -8,6 +8,7 @@ from netkeel.usecases.people.approvals import require_approvals
 from netmodel.journal import Stage
 from tests.netkeel.changing.conftest import spec_of
 from tests.netkeel.samples import SECRET, eos, switch
+from tests.netkeel.tui.forms import send
 
 
 @pytest.fixture
@@ -29,6 +30,7 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
             if stage is Stage.VERIFYING:
                 go_on.wait(30)
 
+        assert options["keep_different"]
         return execute(*arguments, on_progress=progress, **options)
 
     monkeypatch.setattr(changing, "execute", held_at_verifying)
@@ -40,6 +42,10 @@ def test_a_whole_rollback_from_a_backup_to_the_proof(netkeel, workspace, drifted
     assert "+   mtu 9214" in plan
     assert SECRET not in plan
     looks_right(console, "plan")
+    console.press("o")
+    assert "after 60 s unless" in send(console, different="keep it", timer="60")
+    assert "is kept even if" in console.press("y")
+    console.press("escape")
     console.press("enter y escape")
     assert drifted.commits == 0
 

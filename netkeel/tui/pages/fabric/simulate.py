@@ -116,17 +116,22 @@ class SimulatePage(Page):
         self._clear()
         self.load()
 
-    def _simulate(self, task: Task, given: Mapping[str, Any]) -> tuple[Ends, "Simulated"]:
+    def _simulate(self, task: Task, given: Mapping[str, Any]) -> tuple[Ends, "Simulated", str | None]:
         from netkeel.usecases.simulation.traffic import run_traffic
 
         choices = ends_of(self.shared, given)
+        if "a" in given and given.get("source"):  # The ends only stand for their sites.
+            choices += ends_of(self.shared, {"a": given["a"], "b": given["b"]})
         task.tell(lambda: setattr(self, "_ends", choices[0]))  # The form starts from them, even if no run works.
-        traffic, errors = _traffic(given), []
+        traffic, errors = _traffic(given), list[BadInput]()
         for ends in choices:  # A path that lacks a length or a speed cannot be simulated, where the next may be.
             try:
-                return ends, run_traffic(self.shared.survey(), ends.source, ends.target, traffic)
+                simulated = run_traffic(self.shared.survey(), ends.source, ends.target, traffic)
             except BadInput as error:
                 errors.append(error)
+            else:
+                is_other = errors and given.get("source")
+                return ends, simulated, f"This is not the path asked for. {errors[0].message}" if is_other else None
         raise errors[0]
 
     def _clear(self) -> None:
@@ -137,15 +142,15 @@ class SimulatePage(Page):
     def _fail(self, reason: str) -> None:
         self._clear()
         self._summary.update(Text.assemble(mark("unknown"), "  ", plain(reason)))
-        self._notes.update(plain("Press e to try another path or scenario.", "dim"))
+        self._notes.update(plain("" if "Press e" in reason else "Press e to try another path or scenario.", "dim"))
 
-    def _fill(self, found: tuple[Ends, "Simulated"]) -> None:
+    def _fill(self, found: tuple[Ends, "Simulated", str | None]) -> None:
         from netkeel.reports.simulation import LIMITS, plots
 
-        self._ends, simulated = found
+        self._ends, simulated, caution = found
         drawn, end_ms = plots(simulated), float(simulated.outcome.time_us[-1]) / 1000
         self._clear()
-        self._summary.update(stacked(*_verdict(simulated)))
+        self._summary.update(stacked(*_verdict(simulated), *([mark(caution, Tone.WARN)] if caution else [])))
         self._charts.mount_all(_chart(plot, end_ms) for plot in drawn if plot.lines)
         flat = (plain(f"{plot.title}: none in this run.") for plot in drawn if not plot.lines)
         assumed = (plain(f"assumed: {assumption}", "dim") for assumption in (*simulated.assumptions, LIMITS))

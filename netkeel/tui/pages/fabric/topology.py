@@ -61,10 +61,19 @@ class TopologyPage(Page):
             from compliance_rules import run_rules
             from fabric_model.roce import prove
             from netkeel.usecases.check import NO_ROCE
+            from netkeel.usecases.report_status import State as Backup
+            from netkeel.usecases.report_status import report_status
 
             survey = self.shared.survey()
             cautions = survey.cautions if prove(survey.fabric).found else (NO_ROCE, *survey.cautions)
-            return Atlas(survey.fabric, run_rules(survey.fabric, PACKS)), cautions
+            groups = (one for one in report_status(self.workspace).groups if one.state in (Backup.FAILED, Backup.STALE))
+            outdated = [
+                (one.device, one.reason)
+                for group in groups
+                for one in group.devices
+                if one.last_success or group.state is Backup.FAILED
+            ]
+            return Atlas(survey.fabric, run_rules(survey.fabric, PACKS), outdated), cautions
 
         self.work("Mapping", lambda task: self.shared.remember("atlas", read), self._fill, self._fail)
 

@@ -94,7 +94,9 @@ class TracePage(Page):
         self._retrace({"source": self._ends.target, "target": self._ends.source})
 
     def action_simulate(self) -> None:
-        self.open("simulate", source=self._ends.source, target=self._ends.target)
+        pair = self._ends.pair
+        sites = {"a": pair.a, "b": pair.b} if pair else {}
+        self.open("simulate", source=self._ends.source, target=self._ends.target, **sites)
 
     def _keep_places(self, places: list[str]) -> None:
         self._places = places

@@ -18,7 +18,7 @@ from netmodel.lifecycle import Match
 from netmodel.source import Unread
 from netmodel.verdict import Status
 
-_BAR, _LONGEST_NAME, _CHANGES_SHOWN = 16, 24, 50
+_BAR, _LONGEST_NAME, _CHANGES_SHOWN, _FRESH_DAYS = 16, 24, 50, 7
 _VERDICTS = ("violated", "unknown", "lossy-by-design", "proven")
 
 
@@ -59,7 +59,12 @@ def lossless(shared: Shared) -> Content:
         return Content.unknown(NO_ROCE)
     verdicts = Counter(str(pair.verdict) for pair in pairs)
     rows = [(plain(f"within {p.a}" if p.a == p.b else f"{p.a} ↔ {p.b}"), mark(p.verdict)) for p in pairs]
-    return Content(verdicts, _aligned(rows), plain(pairs[0].reasons[0], "dim") if pairs[0].reasons else None)
+    # A small tile shows two lines. Good news must not crowd out the doubts about it.
+    doubts = [mark(caution, Tone.WARN) for caution in shared.report().cautions]
+    if warnings := sum(len(pair.warnings) for pair in pairs):
+        doubts.append(mark(count(warnings, "warning"), Tone.WARN))
+    lines = [*_aligned(rows), *doubts] if pairs[0].verdict == "violated" else [*doubts, *_aligned(rows)]
+    return Content(verdicts, lines, plain(pairs[0].reasons[0], "dim") if pairs[0].reasons else None)
 
 
 def compliance(shared: Shared) -> Content:
@@ -93,8 +98,11 @@ def exploited(shared: Shared) -> Content:
     spread = Counter((one.cve, one.match) for _, one in hits)
     lines = [mark(f"{cve} on {count(n, 'device')}", tone_of(match)) for (cve, match), n in spread.items()]
     lines += [mark(f"{number:,}: {reason}", Tone.UNKNOWN) for reason, number in unread.most_common(3)]
-    age = count((assessment.today - feed.as_of.date()).days, "day")
-    return Content(counts, lines, plain(f"Counted by device. CISA's list is {age} old.", "dim"))
+    days = (assessment.today - feed.as_of.date()).days
+    age = f"CISA's list is {count(days, 'day')} old."
+    if days > _FRESH_DAYS:
+        return Content(counts, [*lines[:1], mark(age, Tone.WARN), *lines[1:]], plain("Counted by device.", "dim"))
+    return Content(counts, lines, plain(f"Counted by device. {age}", "dim"))
 
 
 def latest_changes(shared: Shared) -> Content:
