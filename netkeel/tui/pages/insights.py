@@ -30,7 +30,7 @@ class InsightsPage(Page):
     def compose(self) -> ComposeResult:
         columns = [
             Column[Row]("Severity", lambda row: mark(row.severity if isinstance(row, Insight) else "not seen")),
-            Column[Row]("What", lambda row: row.title if isinstance(row, Insight) else row.reason, prose=True),
+            Column[Row]("What", _headline, prose=True),
         ]
         self._list = Browser(
             columns,
@@ -66,6 +66,10 @@ class InsightsPage(Page):
             self.open("device", device=row.devices[0])
         else:
             self._list.action_zoom()
+
+
+def _headline(row: Row) -> str:
+    return row.title if isinstance(row, Insight) else f"{row.subject}: {row.reason}"
 
 
 def _detail(row: Row) -> Iterator[RenderableType]:

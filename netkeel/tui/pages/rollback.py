@@ -110,7 +110,7 @@ class RollbackPage(Page):
         if not (plan := self._plan):
             return
         fields = [Field("reason", "Reason", hint="A ticket or a few words, for the audit log")]
-        risks = [mark(f"{why.capitalize()}.", Tone.BAD) for why in dict.fromkeys(plan.risks.values())]
+        risks = [mark(f"{why[:1].upper()}{why[1:]}.", Tone.BAD) for why in dict.fromkeys(plan.risks.values())]
         if risks:
             # A risk takes the device's name, which cannot be typed out of habit.
             fields.append(Field("name", "Device's name", hint="Type it to accept the risk", required=True))

@@ -64,7 +64,7 @@ class Driver:
     def resize(self, size):
         self.app._driver._size = size = Size(*size)
         self.app.post_message(events.Resize(size, size))
-        self.until(lambda: self.app.screen.size == size)
+        self.until(lambda: self.app.size == size and self.app._resize_timer is None)
         return self.settle()
 
     def settle(self):
