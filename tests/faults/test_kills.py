@@ -139,7 +139,7 @@ def test_backup(home, netkeel, serve, monkeypatch):
 
 def test_import(home, write):
     add_history(["leaf1"], 2)
-    paths = [write(f"{'ab'[name == 'leaf3']}/{name}.cfg", config(name, 7)) for name in DEVICES]
+    paths = [write(f"{'ab'[name == 'leaf3']}/{name}.cfg", config(name, 7)) for name in (*DEVICES, "leaf4")]
 
     def work(workspace, tell):
         for path in (paths[0].parent, paths[2]):
@@ -147,7 +147,8 @@ def test_import(home, write):
                 tell(f"{file.device}@{file.version}")
 
     _, states, last = kill_throughout(home, KILLS["import"], work)
-    assert [last.texts[name] for name in ("leaf1@3", "leaf2@1", "leaf3@1")] == [path.read_text() for path in paths]
+    stored = ("leaf1@3", "leaf2@1", "leaf3@1", "leaf4@1")
+    assert [last.texts[name] for name in stored] == [path.read_text() for path in paths]
     assert sizes(states) >= {2, 4}
 
 
