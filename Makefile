@@ -30,6 +30,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.start_up
 	$(BIN)/python -m benchmarks.parse_and_diff
 	$(BIN)/python -m benchmarks.feeds
+	$(BIN)/python -m benchmarks.proof
+	$(BIN)/python -m benchmarks.checks
 	$(BIN)/python -m benchmarks.console
 
 FUZZ_SECONDS ?= 300

@@ -5,9 +5,18 @@ from ipaddress import IPv4Network
 from itertools import product
 from pathlib import Path
 
+import platforms
+from cmdb.devices import list_assets
+from cmdb.snapshot import Transaction
+from cmdb.tables import DeviceRow, LinkRow, SiteRow
+from cmdb.versions import add_version
+from collectors.inventory import read_records
 from lab.design import Design, Hardware, Node
 from lab.fabric import HARDWARE, simulate
 from lab.inventory import write_assets, write_links
+from netkeel.usecases.workspace import StoreLocation, create_store, open_store
+from netmodel.asset import Asset
+from netmodel.records import RecordKind
 
 _SWITCH = HARDWARE["eos"]
 _CORE = replace(_SWITCH, model="DCS-7816LR3")
@@ -64,3 +73,24 @@ def write_folder(design: Design, folder: Path) -> None:
         (folder / "configs" / f"{spec.name}.cfg").write_text(spec.config)
     write_assets(fabric.assets.values(), folder / "devices.csv")
     write_links(fabric.cables, folder / "links.csv")
+
+
+def fill_store(folder: Path, location: StoreLocation) -> None:
+    """With what `write_folder` wrote. It goes round `import`, which would parse each config and audit each link."""
+    create_store(location)
+    devices, links = (
+        [row for _, row in read_records(kind, folder / f"{kind}s.csv").records]
+        for kind in (RecordKind.DEVICE, RecordKind.LINK)
+    )
+    sites = [{"name": site} for site in {row["site"] for row in devices}]
+    with open_store(location) as workspace, workspace.write() as store:
+        for table, rows in ((SiteRow, sites), (DeviceRow, devices), (LinkRow, links)):
+            store.session.add_all(table(**row) for row in rows)
+            store.session.flush()
+        for asset in list_assets(store):
+            keep_text(store, asset, (folder / "configs" / f"{asset.name}.cfg").read_text())
+
+
+def keep_text(store: Transaction, asset: Asset, text: str) -> None:
+    platform = platforms.get(asset.platform or "")
+    add_version(store, asset.name, platform.id, platforms.extract(platform, text), "import")

@@ -69,9 +69,13 @@ def record_observation(store: Transaction, device: str, seen: Observation, *, sa
 
 def read_neighbors(store: Snapshot, device: str) -> tuple[Neighbor, ...] | Unread:
     state = state_of(store, device_row(store, device))
-    if state.neighbors is None:
-        return Unread(state.unread.get(Output.NEIGHBORS, "the device has not been backed up"))
-    return tuple(Neighbor(**neighbor) for neighbor in state.neighbors)  # type: ignore[arg-type]
+    return neighbors_in(state.neighbors, state.unread)
+
+
+def neighbors_in(kept: list[dict[str, str | None]] | None, unread: Mapping[str, str]) -> tuple[Neighbor, ...] | Unread:
+    if kept is None:
+        return Unread(unread.get(Output.NEIGHBORS, "the device has not been backed up"))
+    return tuple(Neighbor(**neighbor) for neighbor in kept)  # type: ignore[arg-type]
 
 
 def unread_outputs(store: Snapshot, device: str) -> dict[str, str]:

@@ -99,7 +99,7 @@ def read_version(store: Snapshot, device: str, number: int | None = None) -> Sto
         hint = f"`netkeel history {owner.name}` lists them."
         raise NotFound(f"{owner.name} has no version {number}: its versions run from 1 to {latest}.", hint=hint)
     row, content = _rebuild(store, owner, number or latest)
-    return _stored(owner, row, content)
+    return as_stored(owner, row, content)
 
 
 def read_versions(store: Snapshot, device: str, first: int, last: int) -> Iterator[StoredConfig]:
@@ -111,7 +111,7 @@ def read_versions(store: Snapshot, device: str, first: int, last: int) -> Iterat
     for row in store.session.exec(query).all():
         content = unpack(store, row, content)
         if content is not None and row.number >= first:
-            yield _stored(owner, row, content)
+            yield as_stored(owner, row, content)
 
 
 def check_versions(store: Snapshot) -> Iterator[tuple[str, str | None]]:
@@ -149,7 +149,7 @@ def _row(owner: DeviceRow, number: int, chain_start: int, draft: NewVersion) -> 
     )
 
 
-def _stored(owner: DeviceRow, row: VersionRow, content: bytes) -> StoredConfig:
+def as_stored(owner: DeviceRow, row: VersionRow, content: bytes) -> StoredConfig:
     version = _describe(owner, row)
     return StoredConfig(
         version, Config(content.decode(), version.completeness, author=row.author, not_restorable=row.not_restorable)

@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from compliance_rules.rules import Rule
-from compliance_rules.verdicts import Verdict, crash_reason, unknown, unread_devices
+from compliance_rules.rules import ByDevice, Rule
+from compliance_rules.verdicts import Verdict, crash_reason, if_unread, unknown, unread_devices
 from fabric_model import Fabric, natural_key
 from netmodel.link import Endpoint
 from netmodel.source import Unread
@@ -58,8 +58,27 @@ def run_rule(rule: Rule, fabric: Fabric) -> list[Result]:
         verdicts += (unknown(name, crash) for name, node in fabric.nodes.items() if not isinstance(node.facts, Unread))
     if crash or rule.pack not in _ANSWER_FOR_UNREAD:
         verdicts += unread_devices(fabric)
-    results = (_result(rule, verdict) for verdict in verdicts)
-    return sorted(results, key=lambda one: (natural_key(one.device), natural_key(one.interface or ""), one.message))
+    return [_result(rule, verdict) for verdict in sorted(verdicts, key=_place)]
+
+
+def judge_device(rule: Rule, fabric: Fabric, name: str) -> list[Verdict] | None:
+    """One device's share of `run_rule`, in the same order. None where only `run_rule` can say, as after a crash."""
+    if not isinstance(rule.check, ByDevice):
+        return None
+    try:
+        verdicts = list(rule.check.of_device(fabric, name))
+    except Exception:
+        return None
+    if rule.pack not in _ANSWER_FOR_UNREAD:
+        verdicts += if_unread(fabric.nodes[name])
+    return sorted(verdicts, key=_place) if all(verdict.device == name for verdict in verdicts) else None
+
+
+def _place(verdict: Verdict) -> tuple[tuple[str, str], tuple[str, str], str]:
+    subject = verdict.subject
+    if isinstance(subject, Endpoint):
+        return natural_key(subject.device), natural_key(subject.interface), verdict.message
+    return natural_key(subject), natural_key(""), verdict.message
 
 
 def _result(rule: Rule, verdict: Verdict) -> Result:

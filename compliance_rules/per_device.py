@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import wraps
 from typing import TypeVar
 
 from compliance_rules.fixes import Offender, fix_for
-from compliance_rules.rules import Check
+from compliance_rules.rules import ByDevice, Check, Reach
 from compliance_rules.verdicts import MAY_BE_CUT, Verdict, cannot_tell, cite, crash_reason, unknown
 from fabric_model import Fabric
 from netmodel.asset import Asset
@@ -102,13 +101,12 @@ def judging(select: Callable[[Hardening], Fact[T]]) -> Callable[[Callable[[T, Ca
 def _for_each_device(declared: Callable[..., object], judge: Callable[[Case], Finding | Unread]) -> Check:
     rule_id = declared.__name__.replace("_", "-")  # A rule's function is named for its id, which keys its fix.
 
-    @wraps(declared)
-    def check(fabric: Fabric) -> Iterator[Verdict]:
-        for node in fabric.nodes.values():
-            if isinstance(node.facts, Device):
-                yield _verdict(rule_id, judge, Case(node.asset, node.facts, fabric.policy))
+    def of_device(fabric: Fabric, name: str) -> Iterator[Verdict]:
+        node = fabric.nodes[name]
+        if isinstance(node.facts, Device):
+            yield _verdict(rule_id, judge, Case(node.asset, node.facts, fabric.policy))
 
-    return check
+    return ByDevice(declared, Reach.CONFIG, of_device)
 
 
 def _verdict(rule_id: str, judge: Callable[[Case], Finding | Unread], case: Case) -> Verdict:

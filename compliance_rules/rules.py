@@ -2,14 +2,37 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import update_wrapper
 
 from compliance_rules.verdicts import Verdict
 from fabric_model import Fabric
 from netmodel.verdict import Pack, Severity
 
 Check = Callable[[Fabric], Iterable[Verdict]]
+
+
+class Reach(Enum):
+    """All that a device's verdicts may rest on. In a large estate they are reused for as long as that is unchanged."""
+
+    CONFIG = auto()  # Its facts, its asset and the policy.
+    NEIGHBOURS = auto()  # What `fabric_model.roce.surroundings` lists, and `Proof.hurts`.
+
+
+class ByDevice:
+    """A check that can be asked about one device, and then speaks of no other."""
+
+    def __init__(
+        self, declared: Callable[..., object], reach: Reach, of_device: Callable[[Fabric, str], Iterable[Verdict]]
+    ) -> None:
+        update_wrapper(self, declared)
+        self.reach, self.of_device = reach, of_device
+
+    def __call__(self, fabric: Fabric) -> Iterator[Verdict]:
+        for name in fabric.nodes:
+            yield from self.of_device(fabric, name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,15 +2,18 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from fabric_model import Fabric
+from fabric_model import Fabric, Node
 from netmodel.device import Device
 from netmodel.link import Endpoint
 from netmodel.remedy import Remedy
-from netmodel.source import Source, Unread
-from netmodel.verdict import WORST_FIRST, Evidence, Impact, Severity, Status
+from netmodel.source import OUR_FAULT, Source, Unread
+from netmodel.verdict import WORST_FIRST, Evidence, Impact, Result, Severity, Status
 
 MAY_BE_CUT = "nothing shows that the config is whole, so it may be cut short"
+QUIET = (Status.PASS, Status.NOT_APPLICABLE)
+_RANK = {status: rank for rank, status in enumerate(WORST_FIRST)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +51,22 @@ def not_applicable(subject: str | Endpoint, reason: str) -> Verdict:
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     """The first of those with the worst status."""
-    return min(verdicts, key=lambda verdict: WORST_FIRST.index(verdict.status))
+    return min(verdicts, key=lambda verdict: _RANK[verdict.status])
+
+
+def is_quiet(verdict: Verdict | Result) -> bool:
+    """Whether it is only counted, unless someone asks to see every result."""
+    return verdict.status in QUIET and not verdict.declared
 
 
 def cite(device: str, sources: Iterable[Source]) -> tuple[Evidence, ...]:
-    return tuple(dict.fromkeys(Evidence(device, source.text, source.line) for source in sources))
+    return _evidence(device, *[(source.text, source.line) for source in sources])
+
+
+@lru_cache(maxsize=4096)
+def _evidence(device: str, *lines: tuple[str, int | None]) -> tuple[Evidence, ...]:
+    """The ports of a switch mostly cite the same few lines."""
+    return tuple([Evidence(device, *line) for line in dict.fromkeys(lines)])
 
 
 def cannot_tell(reason: str) -> str:
@@ -61,7 +75,7 @@ def cannot_tell(reason: str) -> str:
 
 def crash_reason(error: Exception) -> str:
     # The error's own text may quote a config, and so a secret.
-    return cannot_tell(f"the rule stopped with {type(error).__name__}, which is a fault in netkeel")
+    return cannot_tell(f"the rule stopped with {type(error).__name__}, {OUR_FAULT}")
 
 
 def devices_without_links(fabric: Fabric) -> Iterator[Verdict]:
@@ -73,6 +87,8 @@ def devices_without_links(fabric: Fabric) -> Iterator[Verdict]:
 
 
 def unread_devices(fabric: Fabric, but: Container[str] = ()) -> Iterator[Verdict]:
-    for name, node in fabric.nodes.items():
-        if isinstance(node.facts, Unread) and name not in but:
-            yield unknown(name, cannot_tell(node.facts.reason))
+    return (verdict for name, node in fabric.nodes.items() if name not in but for verdict in if_unread(node))
+
+
+def if_unread(node: Node) -> list[Verdict]:
+    return [unknown(node.name, cannot_tell(node.facts.reason))] if isinstance(node.facts, Unread) else []

@@ -46,7 +46,9 @@ class Node:
 
     def is_shut(self, port: str) -> bool:
         """Whether the port, or the LAG that it belongs to, is shut down."""
-        return any(interface and interface.is_shut for interface in (self.interfaces.get(port), self.lag_of(port)))
+        interface = self.interfaces.get(port)
+        lag = self.lag_of(port) if interface and interface.lag else None
+        return bool((interface and interface.is_shut) or (lag and lag.is_shut))
 
     def is_switched(self, port: str) -> bool:
         interface = self.lag_of(port) or self.interfaces.get(port)

@@ -5,6 +5,8 @@ from typing import Generic, TypeVar
 
 T_co = TypeVar("T_co", covariant=True)
 
+OUR_FAULT = "which is a fault in netkeel"  # Ends the reason for what a crash has left unknown.
+
 
 @dataclass(frozen=True, slots=True)
 class Source:

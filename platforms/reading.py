@@ -8,7 +8,7 @@ from netmodel.capture import Config
 from netmodel.device import Device
 from netmodel.errors import Rejected
 from netmodel.management import Management
-from netmodel.source import Source, Unread
+from netmodel.source import OUR_FAULT, Source, Unread
 from platforms.features import HardeningFeature, QosFeature, feature
 from platforms.limits import MAX_EXPANDED, check_numbers, over_limit
 from platforms.platform import Platform
@@ -80,4 +80,4 @@ def _part(name: str, read: Callable[[Reading, Device], T] | None, reading: Readi
     except Rejected as rejected:
         return Unread(rejected.message)
     except Exception as error:  # Only the type: the message might quote a line that holds a secret.
-        return Unread(f"reading the {name} stopped with {type(error).__name__}, which is a fault in netkeel")
+        return Unread(f"reading the {name} stopped with {type(error).__name__}, {OUR_FAULT}")

@@ -1,13 +1,13 @@
 """Ports among which a hash chooses must treat traffic alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from compliance_rules.lossless.judging import remedy_for, settled, with_hurts
-from compliance_rules.rules import rule
-from compliance_rules.verdicts import Verdict, cannot_tell, cite, failed, passed, unknown, unread_devices, worst
+from compliance_rules.rules import ByDevice, Check, Reach, rule
+from compliance_rules.verdicts import Verdict, cannot_tell, cite, failed, if_unread, passed, unknown, worst
 from fabric_model import Fabric, Node
 from fabric_model.roce import Proof, prove
 from fabric_model.roce.ingress import Arrival, Fault
@@ -48,41 +48,47 @@ class _Difference(NamedTuple):
 _Traits = dict[str, _Value | Unread]
 
 
+def _by_device(check: Callable[[Fabric, str], Iterator[Verdict]]) -> Check:
+    return ByDevice(check, Reach.NEIGHBOURS, check)
+
+
 @rule("lag-members-consistent", severity=Severity.HIGH, fix="Give the odd port the settings that the others have.")
-def lag_members_consistent(fabric: Fabric) -> Iterator[Verdict]:
+@_by_device
+def lag_members_consistent(fabric: Fabric, device: str) -> Iterator[Verdict]:
     """The members of a LAG, and the equal-cost ports of a RoCE path, have the same QoS and MTU.
 
     Otherwise only the flows that hash to the odd port suffer, and the fault comes and goes with every new connection.
     """
     proof = prove(fabric)
     verdicts: defaultdict[Endpoint | str, list[Verdict]] = defaultdict(list)
-    for verdict in (*_judge_lags(proof), *_judge_equal_costs(proof)):
+    for verdict in (*_judge_lags(proof, device), *_judge_equal_costs(proof, device)):
         verdicts[verdict.subject].append(settled(proof, verdict))
     for subject, found in verdicts.items():
         yield with_hurts(proof, worst(found)) if subject in proof.visits else worst(found)
-    yield from unread_devices(fabric, but=proof.spoken_for)
+    if device not in proof.spoken_for:
+        yield from if_unread(fabric.nodes[device])
 
 
-def _judge_lags(proof: Proof) -> Iterator[Verdict]:
-    for name, node in proof.fabric.nodes.items():
-        lags = defaultdict(list)
-        for port in node.interfaces.values():
-            if port.lag and not node.is_shut(port.name):
-                lags[port.lag.value].append(Endpoint(name, port.name))
-        for lag, ends in lags.items():
-            visits = [proof.visits[end] for end in ends if end in proof.visits]
-            if len(visits) > 1:
-                traits = {visit.port.end: _roce_traits(visit, exact=True) for visit in visits}
-                yield from _compare(proof, traits, f"members of {lag}")
-            elif len(ends) > 1:
-                yield from _compare(proof, {end: _plain_traits(node, end) for end in ends}, f"members of {lag}")
+def _judge_lags(proof: Proof, device: str) -> Iterator[Verdict]:
+    node, lags = proof.fabric.nodes[device], defaultdict(list)
+    for port in node.interfaces.values():
+        if port.lag and not node.is_shut(port.name):
+            lags[port.lag.value].append(Endpoint(device, port.name))
+    for lag, ends in lags.items():
+        visits = [proof.visits[end] for end in ends if end in proof.visits]
+        if len(visits) > 1:
+            traits = {visit.port.end: _roce_traits(visit, exact=True) for visit in visits}
+            yield from _compare(proof, traits, f"members of {lag}")
+        elif len(ends) > 1:
+            yield from _compare(proof, {end: _plain_traits(node, end) for end in ends}, f"members of {lag}")
 
 
-def _judge_equal_costs(proof: Proof) -> Iterator[Verdict]:
-    for ports in proof.equal_cost_ports():
+def _judge_equal_costs(proof: Proof, device: str) -> Iterator[Verdict]:
+    for ports in proof.equal_cost_ports(device):
         if len({(port.end.device, port.lag or port.end.interface) for port in ports}) > 1:
             traits = {port.end: _roce_traits(proof.visits[port.end], exact=False) for port in ports}
-            yield from _compare(proof, traits, "equal-cost ports")
+            # In a cluster, a group spans devices.
+            yield from (one for one in _compare(proof, traits, "equal-cost ports") if one.device == device)
 
 
 def _mtu(mtu: Setting[int] | Unread) -> _Value | Unread:

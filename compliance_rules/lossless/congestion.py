@@ -147,24 +147,21 @@ def _ceiling(case: Case, queue: Queue) -> int | None:
 
 
 @lru_cache(maxsize=1)
-def _lowest_levels(proof: Proof) -> dict[str, list[_Level]]:
-    """Of each device, the two ports that pause soonest: one of them is not the port that asks."""
-    lowest = {}
-    for device, visits in proof.visits_by_device.items():
-        levels = [
-            _Level(size, visit.port, level.source)
-            for visit in visits
-            if visit.lossless and (level := visit.lossless.buffer.pause_level)
-            if (size := headroom_bytes(visit.port, level.value)) is not None
-        ]
-        lowest[device] = sorted(levels, key=lambda level: level.bytes)[:2]
-    return lowest
+def _lowest_levels(proof: Proof, device: str) -> list[_Level]:
+    """The two ports that pause soonest: one of them is not the port that asks."""
+    levels = [
+        _Level(size, visit.port, level.source)
+        for visit in proof.visits_by_device[device]
+        if visit.lossless and (level := visit.lossless.buffer.pause_level)
+        if (size := headroom_bytes(visit.port, level.value)) is not None
+    ]
+    return sorted(levels, key=lambda level: level.bytes)[:2]
 
 
 def _pause_level(case: Case) -> _Level | None:
     device = case.port.end.device
     is_alone = len(case.proof.visits_by_device[device]) == 1
-    return next((one for one in _lowest_levels(case.proof)[device] if is_alone or one.port is not case.port), None)
+    return next((one for one in _lowest_levels(case.proof, device) if is_alone or one.port is not case.port), None)
 
 
 @rule("ecn-before-pfc", severity=Severity.MEDIUM, fix="Lower the ECN minimum to well under the pause level.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import wraps
 
 from compliance_rules import per_device
-from compliance_rules.rules import Check
+from compliance_rules.rules import ByDevice, Check, Reach
 from compliance_rules.verdicts import MAY_BE_CUT, Verdict, cannot_tell, cite, unknown, worst
 from fabric_model import Fabric
 from fabric_model.roce import Proof, prove
@@ -20,6 +20,7 @@ from netmodel.source import Source, Unread
 from netmodel.verdict import Evidence, Severity, Status
 
 PortCheck = Callable[["Case"], Iterable[Verdict]]
+SwitchCheck = Callable[[Proof, str], Iterable[Verdict]]
 
 
 class Case:
@@ -115,39 +116,59 @@ def about_roce(check: Callable[[Proof], Iterable[Verdict]]) -> Check:
     @wraps(check)
     def run(fabric: Fabric) -> Iterator[Verdict]:
         proof = prove(fabric)
-        if not proof.found:
-            return
-        for verdict in check(proof):
-            if verdict.status is Status.FAIL or verdict.device not in proof.unread:
-                yield with_hurts(proof, settled(proof, verdict))
-        yield from (unknown(name, cannot_tell(reason)) for name, reason in proof.unread.items())
+        if proof.found:
+            yield from _vetted(proof, check(proof), proof.unread)
 
     return run
 
 
-def each_port(check: PortCheck, *, stands_alone: bool = False) -> Callable[[Proof], Iterator[Verdict]]:
+def per_switch(check: SwitchCheck) -> Check:
+    """As `about_roce`, for a rule that looks no further than one switch's neighbours."""
+
+    def of_device(fabric: Fabric, name: str) -> Iterable[Verdict]:
+        proof = prove(fabric)
+        return _vetted(proof, check(proof, name), [name] if name in proof.unread else []) if proof.found else ()
+
+    return ByDevice(check, Reach.NEIGHBOURS, of_device)
+
+
+def _vetted(proof: Proof, verdicts: Iterable[Verdict], unread: Iterable[str]) -> Iterator[Verdict]:
+    for verdict in verdicts:
+        if verdict.status is Status.FAIL or verdict.device not in proof.unread:
+            yield with_hurts(proof, settled(proof, verdict))
+    for name in unread:
+        yield unknown(name, cannot_tell(proof.unread[name]))
+
+
+def _each_port(check: PortCheck, *, stands_alone: bool = False) -> SwitchCheck:
     """Gives each port its worst verdict. What fails for want of an undefined profile is left to that finding."""
 
     @wraps(check)
-    def run(proof: Proof) -> Iterator[Verdict]:
-        for end, visit in proof.visits.items():
-            qos = visit.port.qos
-            if isinstance(qos, Unread):
-                yield unknown(end, cannot_tell(qos.reason))
-            elif verdicts := list(check(Case(proof, visit, qos))):
-                verdict = worst(verdicts)
-                if stands_alone or not qos.undefined or verdict.status is not Status.FAIL:
-                    yield verdict
+    def run(proof: Proof, device: str) -> Iterator[Verdict]:
+        return judge_visits(check, proof, proof.visits_by_device.get(device, ()), stands_alone=stands_alone)
 
     return run
 
 
+def judge_visits(
+    check: PortCheck, proof: Proof, visits: Iterable[Visit], *, stands_alone: bool = False
+) -> Iterator[Verdict]:
+    for visit in visits:
+        qos = visit.port.qos
+        if isinstance(qos, Unread):
+            yield unknown(visit.port.end, cannot_tell(qos.reason))
+        elif verdicts := list(check(Case(proof, visit, qos))):
+            verdict = worst(verdicts) if verdicts[1:] else verdicts[0]
+            if stands_alone or not qos.undefined or verdict.status is not Status.FAIL:
+                yield verdict
+
+
 def per_port(check: PortCheck) -> Check:
-    return about_roce(each_port(check))
+    return per_switch(_each_port(check))
 
 
 def per_port_unfolded(check: PortCheck) -> Check:
-    return about_roce(each_port(check, stands_alone=True))
+    return per_switch(_each_port(check, stands_alone=True))
 
 
 def settled(proof: Proof, verdict: Verdict) -> Verdict:

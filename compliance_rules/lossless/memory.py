@@ -56,12 +56,12 @@ class _Demand:
 
 
 @lru_cache(maxsize=1)
-def _demands(proof: Proof) -> dict[Hashable, _Demand]:
-    """Of the long ports: by their device, and by their bundle."""
+def _demands(proof: Proof, device: str) -> dict[Hashable, _Demand]:
+    """Of a device's long ports: all of them under its name, and those of each bundle."""
     demands: defaultdict[Hashable, _Demand] = defaultdict(_Demand)
-    for end, visit in proof.visits.items():
+    for visit in proof.visits_by_device[device]:
         if _is_long(visit.port):
-            demands[end.device].add(visit.port)
+            demands[device].add(visit.port)
             demands[_bundle(proof, visit)].add(visit.port)
     return dict(demands)
 
@@ -69,7 +69,8 @@ def _demands(proof: Proof) -> dict[Hashable, _Demand]:
 def overfills_chip(proof: Proof, port: Port) -> bool:
     if not _is_long(port) or port.chip is None or port.chip.memory_bytes is None:
         return False
-    demand = _Demand().add(port) if port.chip.may_be_several else _demands(proof)[port.end.device]
+    device = port.end.device
+    demand = _Demand().add(port) if port.chip.may_be_several else _demands(proof, device)[device]
     return demand.bytes > port.chip.memory_bytes
 
 
@@ -83,7 +84,7 @@ def headroom_fits_buffer(case: Case) -> Iterator[Verdict]:
     port, chip = case.port, case.port.chip
     if not _is_long(port):
         return
-    demand = _demands(case.proof)[port.end.device]
+    demand = _demands(case.proof, port.end.device)[port.end.device]
     if chip is None or chip.memory_bytes is None:
         yield case.unknown("the buffer of this model is not known; give the device's model, or add its chip")
         return
@@ -126,7 +127,8 @@ def headroom_pool_sufficient(case: Case) -> Iterator[Verdict]:
     if pool is None:
         return
     size, source = headroom_bytes(port, pool.size.value), pool.size.source
-    demand = _demands(case.proof)[_bundle(case.proof, case.visit)] if _is_long(port) else _Demand().add(port)
+    demands = _demands(case.proof, port.end.device)
+    demand = demands[_bundle(case.proof, case.visit)] if _is_long(port) else _Demand().add(port)
     needed = demand.bytes
     who = f"the {demand.ports} links of this bundle need" if demand.ports > 1 else "the port needs"
     is_estimate = pool.size.value.unit is Unit.PERCENT and port.chip is not None and not port.chip.verified

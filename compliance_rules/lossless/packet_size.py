@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from compliance_rules.lossless.judging import about_roce, lines, remedy_for
+from compliance_rules.lossless.judging import lines, per_switch, remedy_for
 from compliance_rules.rules import rule
 from compliance_rules.verdicts import Verdict, cannot_tell, cite, failed, passed, unknown
 from fabric_model.roce import Proof
@@ -20,16 +20,16 @@ _CUSTOMARY_MTU = 9000
 
 
 @rule("mtu-fits-roce", severity=Severity.HIGH, fix="Raise the IP MTU to that of the rest of the fabric.")
-@about_roce
-def mtu_fits_roce(proof: Proof) -> Iterator[Verdict]:
+@per_switch
+def mtu_fits_roce(proof: Proof, device: str) -> Iterator[Verdict]:
     """A full RoCE packet fits the port, inside its tunnel if it has one.
 
     RoCE neither fragments nor discovers the path's MTU. One small hop discards every full packet, while pings work.
     """
-    for device, visits in proof.visits_by_device.items():
-        yield from (_judge_port(proof, visit, visits) for visit in visits)
-        if any(visit.port.switched for visit in visits):
-            yield from _judge_vlans(proof, device, visits)
+    visits = proof.visits_by_device.get(device, [])
+    yield from (_judge_port(proof, visit, visits) for visit in visits)
+    if any(visit.port.switched for visit in visits):
+        yield from _judge_vlans(proof, device, visits)
 
 
 def packet_bytes(proof: Proof, visit: Visit) -> int:

@@ -9,16 +9,17 @@ from operator import or_
 
 from compliance_rules.lossless.judging import may_be_cut
 from compliance_rules.lossless.scope import FAILURES, Scope, leaves_doubt, of_pack, ports_of
-from compliance_rules.verdicts import MAY_BE_CUT
+from compliance_rules.verdicts import MAY_BE_CUT, is_quiet
 from fabric_model import Fabric, natural_key
 from fabric_model.roce import NO_SITE, Proof, prove
 from fabric_model.roce.edge import Guess
 from fabric_model.roce.network import FASTEST_GBPS
 from fabric_model.roce.routes import Flow
 from fabric_model.wording import listing
-from netmodel.verdict import Result, Severity, Status
+from netmodel.verdict import Result, Severity
 
 _MOST_REASONS = 20
+EXAMINING_RULE = "pfc-enabled"  # A port counts as examined if this rule has spoken of it.
 
 
 class PairVerdict(StrEnum):
@@ -51,7 +52,7 @@ class _Notes:
 
 
 def site_pairs(fabric: Fabric, results: Iterable[Result]) -> tuple[SitePair, ...]:
-    """Needs all the results of the lossless pack, passes included. Empty where RoCE is not found."""
+    """Needs the lossless pack's results that are not `is_quiet`, and all of `EXAMINING_RULE`. Empty with no RoCE."""
     proof = prove(fabric)
     if not proof.found:
         return ()
@@ -113,13 +114,13 @@ def _first_few(reasons: Iterable[str]) -> tuple[str, ...]:
 def _notes(proof: Proof, results: Sequence[Result]) -> dict[Scope, _Notes]:
     notes: defaultdict[Scope, _Notes] = defaultdict(_Notes)
     for result in results:
-        if result.status in (Status.PASS, Status.NOT_APPLICABLE) and not result.declared:
+        if is_quiet(result):
             continue
         if result.interface is None and result.device in proof.unread:
             continue  # Said once, below, and not for every rule.
         for scope in Scope.of_result(proof, result):
             _note(notes[scope], result)
-    examined = {end for result in results if result.rule == "pfc-enabled" for end in ports_of(proof, result)}
+    examined = {end for result in results if result.rule == EXAMINING_RULE for end in ports_of(proof, result)}
     for end, visit in proof.visits.items():
         port = visit.port
         if port.lossy:
@@ -154,7 +155,8 @@ def _doubts(proof: Proof) -> Iterator[tuple[Scope, str]]:
         elif proof.leaves.get(switch) == []:
             yield Scope(switch, at_edge=True), f"{name} is a leaf, but none of its ports is declared to have hosts."
     yield from _hidden_paths(proof)
-    managing = {end for link in proof.fabric.links for end in link.ends if not network.may_carry(link)}
+    doubted = (link for link in proof.fabric.links if link.a in network.doubts or link.b in network.doubts)
+    managing = {end for link in doubted if not network.may_carry(link) for end in link.ends}
     for end, doubt in network.doubts.items():
         visit = proof.visits.get(end)
         if visit:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from compliance_rules.lossless.judging import Case, about_roce, each_port, lines, pause_sources, per_port
+from compliance_rules.lossless.judging import Case, judge_visits, lines, pause_sources, per_port, per_switch
 from compliance_rules.rules import rule
 from compliance_rules.verdicts import Verdict, cannot_tell, unknown
 from fabric_model.roce import Proof
@@ -18,15 +18,16 @@ from netmodel.verdict import Severity
 
 
 @rule("pfc-enabled", severity=Severity.HIGH, fix="Turn PFC on for RoCE's priority.")
-@about_roce
-def pfc_enabled(proof: Proof) -> Iterator[Verdict]:
+@per_switch
+def pfc_enabled(proof: Proof, device: str) -> Iterator[Verdict]:
     """Every port on a RoCE path runs PFC.
 
     Without it a congested port drops, and each drop makes the sender repeat all that it sent since.
     """
-    yield from each_port(_pfc_enabled)(proof)
-    reason = cannot_tell("no path between hosts is known to cross it, so its ports are not examined")
-    yield from (unknown(name, reason) for name in proof.stranded)
+    yield from judge_visits(_pfc_enabled, proof, proof.visits_by_device.get(device, ()))
+    if device in proof.stranded:
+        reason = "no path between hosts is known to cross it, so its ports are not examined"
+        yield unknown(device, cannot_tell(reason))
 
 
 def _pfc_enabled(case: Case) -> Iterator[Verdict]:

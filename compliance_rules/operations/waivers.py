@@ -1,7 +1,7 @@
 """Exceptions: what they do to results, and the rule that they must be current."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from fnmatch import fnmatchcase
@@ -47,6 +47,10 @@ def spell_waiver(waiver: Waiver) -> str:
 
 
 def apply_waivers(results: Iterable[Result], waivers: Iterable[Waiver], today: date) -> tuple[Result, ...]:
+    return waiving(waivers, today)(results)
+
+
+def waiving(waivers: Iterable[Waiver], today: date) -> Callable[[Iterable[Result]], tuple[Result, ...]]:
     """Only a failure can be excepted: nobody can accept a risk that has not been seen."""
     found: defaultdict[tuple[str, str], list[Waiver]] = defaultdict(list)
     for waiver in sorted(waivers, key=lambda one: one.expires, reverse=True):
@@ -63,7 +67,7 @@ def apply_waivers(results: Iterable[Result], waivers: Iterable[Waiver], today: d
             return replace(result, status=Status.EXCEPTED, message=message, exception=waiver.id)
         return replace(result, message=f"{result.message} Its exception {waiver.id} ran out after {waiver.expires}.")
 
-    return tuple(map(applied, results))
+    return lambda results: tuple(map(applied, results) if found else results)
 
 
 def _covers_port(waiver: Waiver, interface: str | None) -> bool:

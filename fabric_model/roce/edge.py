@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from fabric_model.roce.ports import PortReader
@@ -18,7 +19,7 @@ _UNUSED = re.compile(r"(?i)\b(?:spare|unused|free|reserved|not in use|not used|e
 
 
 def is_for_management(interface: Interface) -> bool:
-    return interface.kind is InterfaceKind.MANAGEMENT or bool(_MANAGEMENT_VRF.search(interface.vrf or ""))
+    return interface.kind is InterfaceKind.MANAGEMENT or bool(interface.vrf and _MANAGEMENT_VRF.search(interface.vrf))
 
 
 def only_manages(carriers: Sequence[Interface]) -> bool:
@@ -38,13 +39,13 @@ class Guess(Enum):
 def edge_ports(reader: PortReader, part: Part, taken: Collection[str]) -> Iterator[tuple[str, Guess]]:
     """The enabled data ports that RoCE could use. One that leads to a router counts only if it runs PFC."""
     node = reader.node
-    peers = _bgp_peers(node.facts) if isinstance(node.facts, Device) else []
+    neighbors = node.facts.bgp_neighbors if isinstance(node.facts, Device) else ()
     for name, port in node.interfaces.items():
         if port.kind is not InterfaceKind.PHYSICAL or name in taken or node.is_shut(name):
             continue
         carriers = [carrier for carrier in reader.carriers(name) if not is_for_management(carrier)]
         networks = [address.value.network for carrier in carriers for address in carrier.addresses]
-        has_peer = any(peer in network for network in networks for peer in peers)
+        has_peer = any(peer in network for network in networks for peer in _bgp_peers(neighbors))
         if not networks and not any(carrier.routed is False for carrier in carriers):
             if any(carrier.routed for carrier in carriers) and has_pfc(reader.qos(name)):
                 yield name, Guess.ROUTER if _may_be_unnumbered(port) else Guess.UNUSED
@@ -76,9 +77,10 @@ def _is_spare(port: Interface) -> bool:
     return bool(port.description and _UNUSED.search(port.description.value))
 
 
-def _bgp_peers(device: Device) -> list[IPv4Address | IPv6Address]:
+@lru_cache(maxsize=1)
+def _bgp_peers(neighbors: tuple[str, ...]) -> list[IPv4Address | IPv6Address]:
     peers = []
-    for neighbor in device.bgp_neighbors:
+    for neighbor in neighbors:
         with suppress(ValueError):  # An unnumbered neighbour is a port's name.
             peers.append(ip_address(neighbor))
     return peers

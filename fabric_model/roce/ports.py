@@ -49,8 +49,8 @@ class Port:
 
     @property
     def tagged(self) -> bool:
-        ends = (self.qos, self.peer.qos) if self.peer else (self.qos,)
-        return all(end.tagged for end in ends if isinstance(end, PortQos))
+        near, far = self.qos, self.peer.qos if self.peer else self.qos
+        return (isinstance(near, Unread) or near.tagged) and (isinstance(far, Unread) or far.tagged)
 
     def in_bytes(self, amount: Amount, whole: float | None = None) -> float | None:
         """None where the unit has no known size here. A percentage is of `whole`."""
@@ -88,7 +88,8 @@ class PortReader:
         return [holder, *self._children.get(holder.name, ())] if holder else []
 
     def declaration(self, name: str) -> PortDeclaration | None:
-        return next(filter(None, map(self._intent.ports.get, self._names(name))), None)
+        said = self._intent.ports
+        return next(filter(None, map(said.get, self._names(name))), None) if said else None
 
     def qos(self, name: str) -> PortQos | Unread:
         if isinstance(self._qos, Unread):
@@ -96,7 +97,8 @@ class PortReader:
         return self._qos.ports.get(name) or Unread("the config does not have this port")
 
     def link_declaration(self, name: str) -> LinkDeclaration | None:
-        return next(filter(None, map(self._intent.links.get, self._names(name))), None)
+        said = self._intent.links
+        return next(filter(None, map(said.get, self._names(name))), None) if said else None
 
     def port(self, name: str, faces: Faces, link: Link | None = None, far_said: LinkDeclaration | None = None) -> Port:
         said, link_said = self.declaration(name), self.link_declaration(name) or far_said

@@ -106,14 +106,14 @@ class Proof:
         ]
 
     @cached_property
-    def stranded(self) -> list[str]:
+    def stranded(self) -> Collection[str]:
         """Devices that seem meant for RoCE, but are cabled to too little for any path to be found."""
-        return [
+        return dict.fromkeys(
             name
             for name, reader in self.network.readers.items()
             if name not in self.visits_by_device and self.network.switch_of[name] in self.fragments
             if name not in self.unread and (runs_pfc(reader.node) or not self.ends)
-        ]
+        ).keys()
 
     @cached_property
     def spoken_for(self) -> frozenset[str]:
@@ -130,18 +130,23 @@ class Proof:
         flow = self.flow if is_whole else Routes(self.network.cables, self.leaves).spread(self.leaves)
         return find_stalls(self.network, flow, self.visits, self.leaves)
 
-    def equal_cost_ports(self) -> Iterator[list[Port]]:
-        """The groups of one switch's ports that RoCE for one destination can leave by."""
-        for switch, neighbours in self.network.cables.items() if self.found else ():
-            groups: dict[int, list[Port]] = {}
-            seen = 0
-            for neighbour, ports in neighbours.items():
-                if bound := self.flow.over(switch, neighbour):
-                    overlapping = [other for other in groups if other & bound] if bound & seen else []
-                    merged = [port for other in overlapping for port in groups.pop(other)]
-                    groups[reduce(or_, overlapping, bound)] = merged + ports
-                    seen |= bound
-            yield from (ports for ports in groups.values() if len(ports) > 1)
+    def equal_cost_ports(self, device: str | None = None) -> Iterator[list[Port]]:
+        """The groups of one switch's ports that RoCE for one destination can leave by: of all, or of this device's."""
+        if self.found and device is None:
+            yield from (ports for switch in self.network.cables for ports in self._equal_cost_ports(switch))
+        elif self.found and device in self.network.switch_of:
+            yield from self._equal_cost_ports(self.network.switch_of[device])
+
+    def _equal_cost_ports(self, switch: str) -> Iterator[list[Port]]:
+        groups: dict[int, list[Port]] = {}
+        seen = 0
+        for neighbour, ports in self.network.cables[switch].items():
+            if bound := self.flow.over(switch, neighbour):
+                overlapping = [other for other in groups if other & bound] if bound & seen else []
+                merged = [port for other in overlapping for port in groups.pop(other)]
+                groups[reduce(or_, overlapping, bound)] = merged + ports
+                seen |= bound
+        return (ports for ports in groups.values() if len(ports) > 1)
 
     def packet_bytes(self, port: Port, *, tunnelled: bool) -> int:
         """The largest IP packet that RoCE puts on a port's cable."""

@@ -75,6 +75,9 @@ class Visit:
         return next((arrival for arrival in self.read if arrival.is_lossless), None)
 
 
+_Queues = tuple[str | None, Queue | Unread | None, Queue | Unread | None]
+
+
 class Walk:
     def __init__(self, network: Network, *, folds: bool) -> None:
         self.visits: dict[Endpoint, Visit] = {}
@@ -82,6 +85,7 @@ class Walk:
         self._folds = folds
         self._settings = network.fabric.roce.settings
         self._admitted: dict[tuple[int, Packet, bool], Arrival | Unread] = {}
+        self._queued: dict[tuple[object, ...], _Queues] = {}
         self._sent: dict[tuple[Port, Held], Held | None] = {}
         self.usual_priority = self._usual_priority() if folds else self._settings.priority
 
@@ -132,7 +136,8 @@ class Walk:
     def _receive(self, port: Port, packet: Packet) -> Held:
         arrival = self._visit(port).arrivals[packet] = self._admit(port, packet)
         device, enters = port.end.device, not packet.tunnelled and _enters_tunnel(port)
-        onward = packet._replace(cos_is_known=packet.cos_is_known and packet.cos is not None and port.switched)
+        keeps_cos = not packet.cos_is_known or (packet.cos is not None and port.switched)
+        onward = packet if keeps_cos else packet._replace(cos_is_known=False)
         if isinstance(arrival, Unread):
             return Held(onward, device, None, None, True, enters)
         if self._folds and not self._is_sound(port, arrival):
@@ -161,9 +166,10 @@ class Walk:
         return isinstance(far, Arrival) and far.priority == arrival.priority
 
     def _send(self, port: Port, held: Held, *, is_last: bool = False) -> Held | None:
-        if (port, held) not in self._sent:
-            self._sent[port, held] = self._cross(port, held, None if is_last else port.peer)
-        return self._sent[port, held]
+        key = port, held
+        if key not in self._sent:
+            self._sent[key] = self._cross(port, held, None if is_last else port.peer)
+        return self._sent[key]
 
     def _cross(self, port: Port, held: Held, peer: Port | None) -> Held | None:
         visit = self._visit(port)
@@ -188,7 +194,14 @@ class Walk:
                 packet = self._mended(peer, packet, remark)
         return self._receive(peer, packet) if peer else None
 
-    def _queues(self, port: Port, held: Held) -> tuple[str | None, Queue | Unread | None, Queue | Unread | None]:
+    def _queues(self, port: Port, held: Held) -> _Queues:
+        """Worked out once for all ports that have the same profile, at both ends of their cables."""
+        far = (id(port.peer.qos), port.peer.lossy) if port.peer else None
+        within = held.packet, held.device == port.end.device, held.roce_class, held.cnp_class, held.excused
+        key = id(port.qos), port.lossy, port.faces is Faces.HOST, far, within
+        return self._queued.get(key) or self._queued.setdefault(key, self._find_queues(port, held))
+
+    def _find_queues(self, port: Port, held: Held) -> _Queues:
         """No queue where the port would misclassify RoCE too, so that nothing shows which queue is meant."""
         qos = port.qos
         if isinstance(qos, Unread):

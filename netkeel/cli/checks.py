@@ -59,6 +59,7 @@ def check(
     from compliance_rules.frameworks import find_framework
     from netkeel.usecases.audits.grounds import Basis
     from netkeel.usecases.check import check
+    from netkeel.usecases.scaling.cores import few_collections
 
     delivery, scope = Delivery.asked(form, output, as_json, everything), scope or []
     folder = Path(scope[0]) if is_files(scope) else None
@@ -69,7 +70,7 @@ def check(
         raise BadInput(
             "A comparison has no HTML form or export, is not kept, and fails on whatever is worse.", hint=hint
         )
-    with opened(scope, platform, at) as (survey, workspace):
+    with few_collections(), opened(scope, platform, at) as (survey, workspace):
         report = check(survey, pack, single_failures=single_failures, workspace=workspace, basis=basis)
         if against:
             with surveyed([str(against.absolute())], platform) as other:

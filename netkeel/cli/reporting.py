@@ -1,6 +1,7 @@
 """How a check's report is asked for and delivered, whether the check is new or a kept run."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -54,12 +55,13 @@ class Delivery:
 
     def deliver(self, report: "CheckReport", workspace: "Workspace | None") -> None:
         from netkeel.reports.findings import check_report, closing_lines, gaps
-        from netkeel.reports.formats import render
+        from netkeel.reports.json import check_json
 
         if self.output:
             content = self._content(report, workspace)
             try:
-                self.output.write_bytes(content)
+                with self.output.open("wb") as file:
+                    file.writelines(content)
             except OSError as error:
                 refusal = unwritable(self.output, error.strerror)
                 if report.provenance and (run := report.provenance.run):
@@ -67,24 +69,27 @@ class Delivery:
                 raise refusal from None
             say(f"Wrote {self.output}.", stderr=True)
         if self.as_json:
-            sys.stdout.write(render(report, Format.JSON))
+            sys.stdout.writelines(check_json(report))
         elif self.output:
             show(*closing_lines(report))
         elif self.form is Format.TEXT:
             show(*check_report(report, everything=self.everything))
         else:
             sys.stdout.flush()
-            sys.stdout.buffer.write(self._content(report, workspace))  # UTF-8, whatever the locale.
+            sys.stdout.buffer.writelines(self._content(report, workspace))  # UTF-8, whatever the locale.
         notify(*gaps(report))
 
-    def _content(self, report: "CheckReport", workspace: "Workspace | None") -> bytes:
+    def _content(self, report: "CheckReport", workspace: "Workspace | None") -> Iterable[bytes]:
+        from netkeel.reports.json import check_json
         from netkeel.usecases.audits.publish import publish
 
+        if self.form is Format.JSON:
+            return map(str.encode, check_json(report))
         if workspace or self.form is not Format.BUNDLE:
-            return publish(report, self.form, workspace, everything=self.everything)
+            return [publish(report, self.form, workspace, everything=self.everything)]
         try:
             with unlocked_store() as signer:
-                return publish(report, self.form, signer)
+                return [publish(report, self.form, signer)]
         except StoreUnavailable as error:
             error.state = "A bundle is signed with a store's key, even when it is of a folder."
             raise

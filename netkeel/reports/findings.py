@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _ALWAYS_SHOWN = (Status.FAIL, Status.EXCEPTED)
 _FEW_RULES = 5
+_RANKS = {one: rank for order in (WORST_FIRST, Severity) for rank, one in enumerate(order)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ def needing_attention(results: Iterable[Result]) -> list[Result]:
 
 def check_report(report: "CheckReport", *, everything: bool = False) -> Iterator[RenderableType]:
     yield from results_report(report, everything=everything)
-    yield from _failing_rules(report.results)
+    yield from _failing_rules(report.notable())
     yield from pairs_report(report.pairs or ())
     if report.waivers:
         yield from (plain("Exceptions", "bold"), waivers_table(report.waivers, report.time.date()), "")
@@ -63,7 +64,7 @@ def closing_lines(report: "CheckReport") -> Iterator[Text]:
 
 def results_report(report: "CheckReport", *, everything: bool = False) -> Iterator[RenderableType]:
     rules, crowded = {rule.id: rule for rule in report.rules}, set() if everything else _crowded_packs(report)
-    results = _worst_first(result for result in report.results if everything or result.status in _ALWAYS_SHOWN)
+    results = _worst_first(report.results if everything else (r for r in report.notable() if r.status in _ALWAYS_SHOWN))
     for (status, severity, rule), members in groupby(results, lambda r: (r.status, r.severity, r.rule)):
         group, room = list(members), _TIGHT if rules[rule].pack in crowded else _AMPLE
         title = plain(f": {rules[rule].title}", "dim")
@@ -73,11 +74,11 @@ def results_report(report: "CheckReport", *, everything: bool = False) -> Iterat
             yield from _fixes(group, room)
         yield ""
     if not everything:
-        yield from _unknowns(report.results)
+        yield from _unknowns(report.notable())
 
 
 def check_summary(report: "CheckReport") -> Text:
-    totals = Counter(result.status for result in report.results)
+    totals = report.totals()
     shown = [status for status in WORST_FIRST if totals[status] or status in (Status.FAIL, Status.UNKNOWN)]
     counts = [plain(f"{totals[s]:,} {s}", STYLES.get(s, "") if totals[s] else "") for s in shown]
     scope = f"{count(len(report.fabric.nodes), 'device')}, {count(len(report.fabric.links), 'link')}: "
@@ -107,14 +108,14 @@ def evidence_lines(evidence: Sequence[Evidence], depth: int = 1, most: int | Non
 
 def _crowded_packs(report: "CheckReport") -> set[Pack]:
     """Those whose failures, told in full for many devices, would bury the others'."""
-    failing = {result.rule for result in report.results if result.status is Status.FAIL}
+    failing = {result.rule for result in report.notable() if result.status is Status.FAIL}
     packs = Counter(rule.pack for rule in report.rules if rule.id in failing)
     return {pack for pack in packs if packs[pack] > _FEW_RULES} if len(report.fabric.nodes) > 1 else set()
 
 
 def _failing_rules(results: Iterable[Result]) -> Iterator[RenderableType]:
     """The worst come first, and so have scrolled away by the end of a long report."""
-    failures = Counter((one.severity, one.rule) for one in _worst_first(results) if one.status is Status.FAIL)
+    failures = Counter((r.severity, r.rule) for r in _worst_first(r for r in results if r.status is Status.FAIL))
     if len(failures) > _FEW_RULES:
         yield plain("Failures by rule", "bold")
         for severity, keys in groupby(failures, lambda key: key[0]):
@@ -180,4 +181,4 @@ def place_of(result: Result) -> str:
 
 
 def _worst_first(results: Iterable[Result]) -> list[Result]:
-    return sorted(results, key=lambda r: (WORST_FIRST.index(r.status), list(Severity).index(r.severity), r.rule))
+    return sorted(results, key=lambda r: (_RANKS[r.status], _RANKS[r.severity], r.rule))

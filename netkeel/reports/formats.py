@@ -33,14 +33,14 @@ def render(report: "CheckReport", form: Format, *, everything: bool = False) -> 
     """Any format but the bundle. `everything` adds passes to those that leave them out."""
     from netkeel.reports import exports
     from netkeel.reports.findings import check_report, gaps
-    from netkeel.reports.json import check_document, to_json
+    from netkeel.reports.json import check_json, to_json
     from netkeel.reports.text import as_text, plain
 
     match form:
         case Format.TEXT:
             return as_text([*check_report(report, everything=everything), *map(plain, gaps(report))])
         case Format.JSON:
-            return to_json(check_document(report))
+            return "".join(check_json(report))
         case Format.CSV:
             return exports.results_csv(report)
         case Format.JUNIT:

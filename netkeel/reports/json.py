@@ -1,10 +1,12 @@
 """The JSON documents. Their keys are public: add to them freely, and never remove or rename one."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii
+from operator import attrgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +14,7 @@ from netmodel.device import Device, Interface
 from netmodel.qos import PortQos, Qos
 from netmodel.secret import Secret
 from netmodel.source import Setting, Unread
-from netmodel.verdict import Status
+from netmodel.verdict import Evidence, Result, Status
 
 if TYPE_CHECKING:
     from fabric_model import Fabric
@@ -23,16 +25,49 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Document = dict[str, Any]
 
+_RESULT_FIELDS = tuple(field.name for field in fields(Result))
+_RESULT = "    {\n" + ",\n".join(f'      "{name}": %s' for name in _RESULT_FIELDS) + "\n    }"
+_EVIDENCE = '        {\n          "device": %s,\n          "text": %s,\n          "line": %s\n        }'
+_values_of = attrgetter(*_RESULT_FIELDS)
+
 
 def to_json(value: object) -> str:
     """ASCII only, so that no control character reaches a terminal."""
     return json.dumps(value, indent=2, default=_encode) + "\n"
 
 
+def check_json(report: "CheckReport") -> Iterator[str]:
+    """`to_json(check_document(report))` in pieces, since the whole may not fit in memory."""
+    document = check_document(report)
+    results = document.pop("results")
+    yield to_json(document).removesuffix("\n}\n") + ',\n  "results": ['
+    joint = "\n"
+    for result in results:
+        yield joint + _RESULT % tuple(map(_in_result, _values_of(result)))
+        joint = ",\n"
+    yield "\n  ]\n}\n" if results else "]\n}\n"
+
+
+def _in_result(value: object) -> str:
+    """The `json` module is slow to indent, so it is kept for what is rare."""
+    if value is None or value is False:
+        return "null" if value is None else "false"
+    if isinstance(value, str):
+        return encode_basestring_ascii(value)
+    if isinstance(value, tuple) and value and type(value[0]) is Evidence:
+        return "[\n" + ",\n".join([_evidence(one.device, one.text, one.line) for one in value]) + "\n      ]"
+    return to_json(value).rstrip().replace("\n", "\n      ")
+
+
+@lru_cache(maxsize=1024)
+def _evidence(device: str, text: str, line: int | None) -> str:
+    return _EVIDENCE % (encode_basestring_ascii(device), encode_basestring_ascii(text), json.dumps(line))
+
+
 def check_document(report: "CheckReport") -> Document:
     from netkeel.reports.audits import assessment_document
 
-    totals, assessment = Counter(result.status for result in report.results), report.assessment()
+    totals, assessment = report.totals(), report.assessment()
     return {
         "scope": report.scope,
         "time": report.time,
@@ -148,6 +183,8 @@ def _encode(value: object) -> object:
             return str(value)
         case Mapping():
             return dict(value)
+        case Sequence() if not isinstance(value, bytes | bytearray):
+            return list(value)
         case _ if is_dataclass(value):
             return {field.name: getattr(value, field.name) for field in fields(value)}
     raise TypeError(f"{type(value).__name__} has no place in a JSON document")

@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from compliance_rules import Rule
-from compliance_rules.engine import chosen_rules, run_rule
+from compliance_rules.engine import chosen_rules
 from compliance_rules.frameworks import all_frameworks, with_citations
 from compliance_rules.lossless import PairVerdict, SitePair, site_pairs
-from compliance_rules.operations.waivers import apply_waivers
+from compliance_rules.lossless.pairs import EXAMINING_RULE
+from compliance_rules.operations.waivers import waiving
 from fabric_model.roce import NO_SITE
 from netkeel.usecases.audits.grounds import Basis, Grounds, gather
 from netkeel.usecases.audits.provenance import as_bytes, redactor, rule_set_digest
 from netkeel.usecases.own_rules import own_rules
 from netkeel.usecases.results import CheckReport, Provenance
+from netkeel.usecases.scaling import is_many
+from netkeel.usecases.scaling.cores import few_collections
+from netkeel.usecases.scaling.judging import judge_all
 from netkeel.usecases.survey import Survey
 from netmodel.errors import BadInput
 from netmodel.verdict import Pack, Result
@@ -29,6 +33,7 @@ NO_ROCE = (
 )
 
 
+@few_collections()
 def check(
     survey: Survey,
     packs: Collection[Pack] | None = None,
@@ -38,7 +43,7 @@ def check(
     workspace: "Workspace | None" = None,
     basis: Basis | None = None,
 ) -> CheckReport:
-    """Writes nothing. `workspace` is the store that was surveyed, for its policy, exceptions, rules and records.
+    """Changes nothing. `workspace` is the store that was surveyed, for its policy, exceptions, rules and records.
 
     With a framework and no packs, only the rules that it cites are run. `single_failures` also looks for deadlock with
     any one link down.
@@ -57,18 +62,18 @@ def check(
             fabric, roce=replace(fabric.roce, settings=replace(fabric.roce.settings, single_failures=True))
         )
     survey = replace(survey, fabric=fabric)
-    results = [result for rule in rules for result in run_rule(rule, fabric)]
-    pairs = judge_pairs(survey, results) if any(rule.pack is Pack.LOSSLESS for rule in rules) else None
-    # A fault on a link is reported at one end, but it concerns both.
-    in_scope = (one for one in results if survey.covers({one.device, *(line.device for line in one.evidence)}))
-    excepted = apply_waivers(in_scope, grounds.waivers, now.date())
-    used = {result.exception for result in excepted}
+    results = judge_all(rules, fabric, survey.memo)
+    is_proof = any(rule.pack is Pack.LOSSLESS for rule in rules)
+    pairs = judge_pairs(survey, list(results.notable(EXAMINING_RULE))) if is_proof else None
+    in_scope = results if survey.selected is None else results.within(survey.covers)
+    excepted = in_scope.amended(waiving(grounds.waivers, now.date()))
+    used = {result.exception for result in excepted.notable()}
     return CheckReport(
         survey.scope,
         now,
         survey.selected_fabric(),
         tuple(rules),
-        excepted,
+        excepted if is_many(len(fabric.nodes)) else tuple(excepted),
         survey.skipped,
         (*survey.cautions, *grounds.cautions, *_stray_citations(extra), *([NO_ROCE] if pairs == () else [])),
         pairs,

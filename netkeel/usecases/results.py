@@ -1,6 +1,7 @@
 """What a check gives to the front ends. This module opens nothing, so reports can import it."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from compliance_rules import Rule
 from compliance_rules.frameworks import Assessment, ControlStatus, Framework, assess
 from compliance_rules.lossless import PairVerdict, SitePair
 from fabric_model import Fabric
+from netkeel.usecases.scaling.lots import Results
 from netmodel.advisory import Feed
 from netmodel.audit import Waiver
 from netmodel.verdict import Pack, Result, Severity, Status
@@ -68,7 +70,7 @@ class CheckReport:
     time: datetime
     fabric: Fabric
     rules: tuple[Rule, ...]
-    results: tuple[Result, ...]
+    results: Sequence[Result]  # A tuple. For many devices, one in all but name, whose passes are kept packed.
     skipped: tuple[FileNotice, ...] = ()
     cautions: tuple[str, ...] = ()  # Why the results may not describe the network as it is now.
     pairs: tuple[SitePair, ...] | None = None  # None if the lossless pack did not run, and empty if it found no RoCE.
@@ -78,6 +80,14 @@ class CheckReport:
     trend: tuple[RunSummary, ...] = ()  # Of a kept run: the latest like it, ending with itself.
     fixed: tuple[Fixed, ...] = ()
     redacted: Callable[[str], str | None] = field(default=lambda device: None, repr=False, compare=False)
+
+    def notable(self) -> Iterable[Result]:
+        """In order, every result that is not a plain pass or not applicable; perhaps with some that are."""
+        return self.results.notable() if isinstance(self.results, Results) else self.results
+
+    def totals(self) -> Counter[Status]:
+        results = self.results
+        return Counter(results.totals if isinstance(results, Results) else (result.status for result in results))
 
     def assessment(self) -> Assessment | None:
         return self.held_to(self.framework) if self.framework else None
@@ -90,7 +100,7 @@ class CheckReport:
         """A config that could not be used always counts: it may hide a failure of any severity."""
         severities = list(Severity)[: list(Severity).index(at_least) + 1]
         statuses = (Status.FAIL, Status.UNKNOWN) if unknowns else (Status.FAIL,)
-        found = any(result.status in statuses and result.severity in severities for result in self.results)
+        found = any(result.status in statuses and result.severity in severities for result in self.notable())
         unproven = unknowns and any(pair.verdict is PairVerdict.UNKNOWN for pair in self.pairs or ())
         return found or unproven or any(notice.failed for notice in self.skipped)
 

@@ -1,12 +1,13 @@
 """A network ready to be mapped and checked, whether it came from the store or from a folder."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fabric_model import Fabric
 from netkeel.usecases.lossless.intent import Said, tie
 from netkeel.usecases.results import FileNotice
+from netkeel.usecases.scaling.memo import Memo
 from netmodel.capture import Config
 from netmodel.errors import BadInput
 from netmodel.link import Link
@@ -25,6 +26,7 @@ class Survey:
     strays: tuple[str, ...] = ()  # Declarations that were not applied. While there are any, nothing is proven.
     rule_files: tuple[Path, ...] = ()
     plant: Plant | BadInput | None = None  # Ask `load_plant` for it. An error says why its files were refused.
+    memo: Memo = field(default_factory=Memo, repr=False, compare=False)
 
     @property
     def doubts(self) -> tuple[str, ...]:
@@ -48,6 +50,8 @@ class Survey:
     def selected_fabric(self) -> Fabric:
         """The selected devices, with the links and doubts that touch them."""
         whole = self.fabric
+        if self.selected is None:
+            return replace(whole)
         return replace(
             whole,
             nodes={name: node for name, node in whole.nodes.items() if self.covers([name])},

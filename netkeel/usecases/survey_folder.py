@@ -1,5 +1,8 @@
 """Builds the fabric from plain files, with no store."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import platforms
@@ -12,15 +15,20 @@ from netkeel.usecases.config_files import ConfigFile, OtherFile, read_config_fil
 from netkeel.usecases.file_nodes import NO_LLDP, asset_of, node_of, said_in_files
 from netkeel.usecases.plant.load import with_plant_files
 from netkeel.usecases.results import FileNotice
+from netkeel.usecases.scaling import is_many
+from netkeel.usecases.scaling.cores import few_collections, on_all_cores
+from netkeel.usecases.scaling.facts import FactsUnpacker, PackedFacts, pack_facts
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.survey_lab import survey_lab
 from netmodel.asset import Asset, DeclaredLink
 from netmodel.capture import Config
+from netmodel.device import Device
 from netmodel.errors import BadInput
 from netmodel.records import RecordKind, Values
 from netmodel.source import Unread
 
 
+@few_collections()
 def survey_folder(path: Path, platform: str | None = None, *, plan_suffices: bool = False) -> Survey:
     """A device whose file is cut, or absent, stays in the fabric, so that its verdicts are unknown."""
     if path.is_file() and is_topology_file(path):
@@ -31,9 +39,9 @@ def survey_folder(path: Path, platform: str | None = None, *, plan_suffices: boo
     cautions: list[str] = []
     assets = {row["name"].lower(): asset_of(row) for row in _rows(RecordKind.DEVICE, folder.devices_table, cautions)}
     links = [DeclaredLink(**row).as_link() for row in _rows(RecordKind.LINK, folder.links_table, cautions)]
-    files = [
-        read_config_file(file, lambda name: assets.get(name.lower()), platform) for file in extras.besides(folder.files)
-    ]
+    paths = list(extras.besides(folder.files))
+    read = partial(read_config_file, find_asset=lambda name: assets.get(name.lower()), platform_id=platform)
+    files = _read_many(read, paths) if is_many(len(paths)) else [*map(read, paths)]
     reports = [*extras.hosts, *(file.path for file in files if isinstance(file, OtherFile) and file.is_nic_report)]
     configs = [file for file in files if isinstance(file, ConfigFile)]
     if not (configs or (plan_suffices and assets and links)):
@@ -68,6 +76,21 @@ def survey_folder(path: Path, platform: str | None = None, *, plan_suffices: boo
         rule_files=tuple(extras.rules),
     ).with_declarations(said_in_files(extras.declarations, reports), strict=True)
     return with_plant_files(survey, extras.plant)
+
+
+def _read_many(read: Callable[[Path], ConfigFile | OtherFile], paths: Sequence[Path]) -> list[ConfigFile | OtherFile]:
+    def read_packed(path: Path) -> tuple[ConfigFile | OtherFile, PackedFacts | None]:
+        file = read(path)
+        if isinstance(file, ConfigFile) and isinstance(file.facts, Device):
+            return replace(file, facts=None), pack_facts(file.facts)
+        return file, None
+
+    unpacker = FactsUnpacker()
+    files = {
+        path: replace(file, facts=unpacker.unpack(packed)) if packed and isinstance(file, ConfigFile) else file
+        for path, (file, packed) in on_all_cores(read_packed, paths)
+    }
+    return [files[path] for path in paths]
 
 
 def _rows(kind: RecordKind, path: Path | None, cautions: list[str]) -> list[Values]:

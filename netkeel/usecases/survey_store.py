@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from cmdb.attempts import read_health
-from cmdb.listings import list_links
-from cmdb.observations import read_neighbors
+from cmdb.cache import open_cache
+from cmdb.current import all_neighbors, latest_configs, planned_links
 from cmdb.snapshot import Snapshot
 from cmdb.timeline import read_timeline, spell_time
-from cmdb.versions import read_version
+from cmdb.versions import StoredConfig, read_version
 from fabric_model import Node, build_fabric
 from netkeel.usecases.lossless.declare import said_in
 from netkeel.usecases.plant.keep import stored_plant
@@ -17,11 +18,15 @@ from netkeel.usecases.plant.load import with_plant
 from netkeel.usecases.read_facts import facts_of, platform_mismatch
 from netkeel.usecases.report_status import DEFAULT_MAX_AGE, is_stale
 from netkeel.usecases.rights import needs
+from netkeel.usecases.scaling import is_many
+from netkeel.usecases.scaling.cores import few_collections
+from netkeel.usecases.scaling.memo import Memo
+from netkeel.usecases.scaling.parsing import parse_many
 from netkeel.usecases.select import select_assets
 from netkeel.usecases.survey import Survey
 from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
-from netmodel.capture import Config
+from netmodel.capture import Config, Neighbor
 from netmodel.errors import BadInput, Damaged, NotFound
 from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
@@ -40,24 +45,26 @@ class _Choice:
 
 
 @needs(Right.READ, per_site=True)
+@few_collections()
 def survey_store(workspace: Workspace, selectors: Sequence[str] = (), at: datetime | None = None) -> Survey:
     """With `at`, each device has the config that was its latest then."""
     with workspace.read() as store:
         selected = {asset.name: asset for asset in select_assets(store, selectors)}
-        assets = {asset.name: asset for asset in select_assets(store, ())} | selected
+        assets = {asset.name: asset for asset in select_assets(store, ())} | selected if selectors else selected
         if not assets:
             raise BadInput(
                 "The store has no devices.", hint="Run `netkeel device import FILE` or `netkeel import PATH`."
             )
         healths = read_health(store)
         choices = {name: _past(store, name, at) if at else _latest(healths.get(name, Health())) for name in assets}
-        nodes = [_node(store, asset, choices[name]) for name, asset in assets.items()]
-        links = [
-            link.as_link()
-            for link in list_links(store)
-            if not link.retired and link.a_device in assets and link.b_device in assets
-        ]
-        said, plant = said_in(store), stored_plant(store)
+        latest = {} if at else latest_configs(store)
+        versions = {name: _version(store, asset, choices[name], latest.get(name)) for name, asset in assets.items()}
+        links = [link for link in planned_links(store) if link.a.device in assets and link.b.device in assets]
+        neighbors, said, plant = all_neighbors(store), said_in(store), stored_plant(store)
+        # The past must not push the present out of the cache.
+        memo = Memo(partial(open_cache, workspace.home, store.key)) if is_many(len(assets)) and not at else Memo()
+    nodes = list(_nodes(assets, choices, versions, neighbors, memo))
+    del latest, versions  # The texts may take more memory than all that is made from them.
 
     def config_of(device: str) -> Config | None:
         with workspace.read() as store:
@@ -75,6 +82,7 @@ def survey_store(workspace: Workspace, selectors: Sequence[str] = (), at: dateti
         cautions=tuple(cautions),
         declared=tuple(links),
         config_of=config_of,
+        memo=memo,
     )
     informed = with_plant(survey.with_declarations(said), plant)
     return _for_some_sites(informed, survey, workspace.grant.sites) if workspace.grant.sites else informed
@@ -109,18 +117,37 @@ def _past(store: Snapshot, device: str, at: datetime) -> _Choice | Unread:
     return _Choice(seen.number, min(seen.last, at), timeline.is_unsure_at(at))
 
 
-def _node(store: Snapshot, asset: Asset, choice: _Choice | Unread) -> Node:
-    neighbors = read_neighbors(store, asset.name)
+def _version(
+    store: Snapshot, asset: Asset, choice: _Choice | Unread, at_hand: StoredConfig | None
+) -> StoredConfig | Unread:
     if isinstance(choice, Unread):
-        return Node(asset, choice, neighbors)
+        return choice
     try:
-        stored = read_version(store, asset.name, choice.number)
+        stored = at_hand or read_version(store, asset.name, choice.number)
     except Damaged as error:
-        return Node(asset, Unread(error.message), neighbors)
-    if mismatch := platform_mismatch(asset.name, asset.platform, stored.version.platform):
-        return Node(asset, Unread(mismatch), neighbors)
-    confirmed = max(stored.version.time, choice.confirmed or stored.version.time)
-    return Node(asset, facts_of(stored.version.platform, stored.config), neighbors, str(stored.version), confirmed)
+        return Unread(error.message)
+    mismatch = platform_mismatch(asset.name, asset.platform, stored.version.platform)
+    return Unread(mismatch) if mismatch else stored
+
+
+def _nodes(
+    assets: Mapping[str, Asset],
+    choices: Mapping[str, _Choice | Unread],
+    versions: Mapping[str, StoredConfig | Unread],
+    neighbors: Mapping[str, tuple[Neighbor, ...] | Unread],
+    memo: Memo,
+) -> Iterator[Node]:
+    configs = {
+        name: (one.version.platform, one.config) for name, one in versions.items() if not isinstance(one, Unread)
+    }
+    facts = parse_many(configs, memo) if is_many(len(assets)) else {name: facts_of(*configs[name]) for name in configs}
+    for name, asset in assets.items():
+        stored, choice = versions[name], choices[name]
+        if isinstance(stored, Unread):
+            yield Node(asset, stored, neighbors[name])
+        else:
+            time, confirmed = stored.version.time, choice.confirmed if isinstance(choice, _Choice) else None
+            yield Node(asset, facts[name], neighbors[name], str(stored.version), max(time, confirmed or time))
 
 
 def _cautions(healths: Mapping[str, Health]) -> Iterator[str]:

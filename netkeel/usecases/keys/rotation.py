@@ -10,6 +10,7 @@ After a kill at any point the keyring holds the key that the database names, and
 
 from dataclasses import dataclass
 
+from cmdb.cache import drop_cache
 from cmdb.credential_index import credential_files, move_credential_file
 from cmdb.rekey import rekey
 from cmdb.retention import erase_free_space
@@ -41,6 +42,7 @@ def rotate_key(workspace: Workspace, *, despite_damage: bool = False, reason: st
         keyring.write([new], recovery, rotating=True)
         with workspace.write() as store:
             workspace.credentials.keep_only(set(credential_files(store).values()))
+        drop_cache(workspace.home)
         if not (not_erased := erase_free_space(StoreLocation(workspace.home).database)):
             keyring.write([new], recovery, rotating=False)
     return Rotation(new.rotations, records, credentials, damaged, not_erased)
