@@ -1,7 +1,7 @@
 """What devices say of themselves besides their config: version, hardware, neighbours, and the startup config."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 import zstandard
@@ -72,7 +72,9 @@ def read_neighbors(store: Snapshot, device: str) -> tuple[Neighbor, ...] | Unrea
     return neighbors_in(state.neighbors, state.unread)
 
 
-def neighbors_in(kept: list[dict[str, str | None]] | None, unread: Mapping[str, str]) -> tuple[Neighbor, ...] | Unread:
+def neighbors_in(
+    kept: Sequence[Mapping[str, str | None]] | None, unread: Mapping[str, str]
+) -> tuple[Neighbor, ...] | Unread:
     if kept is None:
         return Unread(unread.get(Output.NEIGHBORS, "the device has not been backed up"))
     return tuple(Neighbor(**neighbor) for neighbor in kept)  # type: ignore[arg-type]

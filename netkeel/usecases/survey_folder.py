@@ -81,8 +81,8 @@ def survey_folder(path: Path, platform: str | None = None, *, plan_suffices: boo
 def _read_many(read: Callable[[Path], ConfigFile | OtherFile], paths: Sequence[Path]) -> list[ConfigFile | OtherFile]:
     def read_packed(path: Path) -> tuple[ConfigFile | OtherFile, PackedFacts | None]:
         file = read(path)
-        if isinstance(file, ConfigFile) and isinstance(file.facts, Device):
-            return replace(file, facts=None), pack_facts(file.facts)
+        if isinstance(file, ConfigFile) and isinstance(file.facts, Device) and (packed := pack_facts(file.facts)):
+            return replace(file, facts=None), packed
         return file, None
 
     unpacker = FactsUnpacker()

@@ -1,6 +1,7 @@
 """A device's facts as bytes, and from those again in little memory."""
 
 from dataclasses import fields, replace
+from pickle import PickleError
 from typing import Any, NamedTuple
 
 import zstandard
@@ -44,10 +45,14 @@ class _PackedHardening(Hardening):
     __hash__ = Hardening.__hash__
 
 
-def pack_facts(facts: Device) -> PackedFacts:
+def pack_facts(facts: Device) -> PackedFacts | None:
+    """None if a parser has put something in them that is not a plain value."""
     hardening = facts.hardening if isinstance(facts.hardening, Hardening) else None
-    rest = pack(replace(facts, qos=_NOT_YET, hardening=_NOT_YET if hardening else facts.hardening))
-    qos, secure = pack(facts.qos), pack(hardening)
+    try:
+        rest = pack(replace(facts, qos=_NOT_YET, hardening=_NOT_YET if hardening else facts.hardening))
+        qos, secure = pack(facts.qos), pack(hardening)
+    except (PickleError, TypeError):
+        return None
     return PackedFacts(
         rest,
         qos,

@@ -36,7 +36,8 @@ class Run(NamedTuple):
 
 def pack_lot(device: str, verdicts: Sequence[Verdict]) -> Lot:
     once: Callable[[Any, Any], Any] = {}.setdefault  # What is one object is packed once.
-    rows, cites = [], {}
+    rows = []
+    cites: dict[str, None] = {}
     for one in verdicts:
         lines = tuple([(None if at.device == device else at.device, at.text, at.line) for at in one.evidence])
         cites.update({line[0]: None for line in lines if line[0] is not None})

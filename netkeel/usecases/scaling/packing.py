@@ -9,19 +9,21 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache, lru_cache
+from importlib import import_module
 from operator import attrgetter
 from types import MappingProxyType
 from typing import Any
 
 from netmodel.source import Setting, Source
 
-_ADDRESSES = (ipaddress.IPv4Interface, ipaddress.IPv6Interface, ipaddress.IPv4Network, ipaddress.IPv6Network)
+_ADDRESSES = [getattr(ipaddress, f"IPv{n}{kind}") for n in (4, 6) for kind in ("Address", "Interface", "Network")]
 _PLAIN = (bool, int, str)
 
 
 def pack(value: object) -> bytes:
+    """Raises `PickleError` for what `unpack` would refuse."""
     packed = io.BytesIO()
-    _Packer(packed, pickle.HIGHEST_PROTOCOL).dump(value)
+    _StrictPacker(packed, pickle.HIGHEST_PROTOCOL).dump(value)
     return packed.getvalue()
 
 
@@ -56,7 +58,7 @@ def _read_only(mapping: dict[object, object]) -> MappingProxyType[object, object
 class _Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """Calling a frozen class is several times as quick as restoring its state."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind is Source:
             return _source, (value.text, value.line)
         if kind is Setting and type(value.value) in _PLAIN:
@@ -67,6 +69,13 @@ class _Packer(pickle.Pickler):
             return _read_only, (dict(value),)
         arguments = _arguments_of(kind)
         return (kind, arguments(value)) if arguments else NotImplemented
+
+
+class _StrictPacker(_Packer):
+    def reducer_override(self, value: Any) -> Any:
+        if callable(value):
+            _maker(getattr(value, "__module__", ""), getattr(value, "__qualname__", ""))
+        return _Packer.reducer_override(self, value)
 
 
 @cache
@@ -84,9 +93,9 @@ class _Unpacker(pickle.Unpickler):
 @cache
 def _maker(module: str, name: str) -> object:
     """A second guard, behind the seal: nothing can be called but what makes a plain value."""
-    found = getattr(sys.modules.get(module), name, None)
-    is_ours = isinstance(found, type) and found.__module__.partition(".")[0] == "netmodel"
-    if found in (_source, _setting, _read_only, ipaddress.IPv4Address, ipaddress.IPv6Address, *_ADDRESSES):
+    is_ours = module.partition(".")[0] == "netmodel"
+    found = getattr(import_module(module) if is_ours else sys.modules.get(module), name, None)
+    if found in (_source, _setting, _read_only, *_ADDRESSES):
         return found
     if is_ours and isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum | tuple)):
         return found

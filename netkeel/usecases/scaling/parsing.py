@@ -18,7 +18,7 @@ def parse_many(configs: Mapping[str, tuple[str, Config]], memo: Memo) -> dict[st
     found: dict[str, Device | Unread] = {}
     digests, unpacker = {name: digest_of(*config) for name, config in configs.items()}, FactsUnpacker()
 
-    def parse(name: str) -> PackedFacts | Unread:
+    def parse(name: str) -> PackedFacts | Unread | None:
         facts = facts_of(*configs[name])
         return facts if isinstance(facts, Unread) else pack_facts(facts)
 
@@ -32,8 +32,8 @@ def parse_many(configs: Mapping[str, tuple[str, Config]], memo: Memo) -> dict[st
             if kept := shelf.get(f"facts {name}", digest):
                 take(name, PackedFacts(*marshal.loads(kept)))
         for name, packed in on_all_cores(parse, [name for name in configs if name not in found]):
-            if isinstance(packed, Unread):
-                found[name] = packed
+            if not isinstance(packed, PackedFacts):
+                found[name] = packed or facts_of(*configs[name])
                 continue
             take(name, packed)
             if packed.is_lasting:

@@ -13,9 +13,13 @@ from compliance_rules.lossless import pfc
 from netkeel.reports.json import check_document, to_json
 from netkeel.usecases import scaling
 from netkeel.usecases.check import check
+from netkeel.usecases.config_files import read_config_file
 from netkeel.usecases.scaling import memo
+from netkeel.usecases.scaling.facts import FactsUnpacker, opened, pack_facts
 from netkeel.usecases.scaling.packing import unpack
 from netkeel.usecases.survey_folder import survey_folder
+from netmodel.device import Device
+from netmodel.management import Management
 from netmodel.source import Unread
 from netmodel.verdict import Pack, Status
 from tests.netkeel.scaling.conftest import as_json, lab
@@ -143,6 +147,17 @@ def test_the_digest_of_the_code_follows_each_file_and_is_withheld_after_an_upgra
 def test_only_plain_values_are_unpacked(value):
     with pytest.raises(pickle.UnpicklingError):
         unpack(pickle.dumps(value))
+    assert pack_facts(Device("eos", Management.unread("no matter"), vlans=(value,))) is None
+
+
+@pytest.mark.slow
+def test_the_facts_of_real_configs_are_the_same_after_packing(shared_data):
+    files = (read_config_file(path, lambda name: None) for path in sorted(shared_data.rglob("*")) if path.is_file())
+    devices = [facts for file in files if isinstance(facts := getattr(file, "facts", None), Device)]
+    assert devices
+    unpacker = FactsUnpacker()
+    for facts in devices:
+        assert opened(unpacker.unpack(pack_facts(facts))) == facts
 
 
 WORKERS = """
