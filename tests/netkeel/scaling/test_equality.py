@@ -48,7 +48,7 @@ def one_site_only(estate):
 
 
 def two_selected(estate):
-    estate.selectors = ("ams-spine1", "fra-leaf4")
+    estate.selectors = ("ams-spine1", "ams-leaf4")
 
 
 def damage(estate):
@@ -58,7 +58,9 @@ def damage(estate):
 
 
 def cable(verb, *more):
-    link = next(link for link in lab().cables if link.length_m > 1000)
+    link = next(
+        link for link in lab().cables if link.a.device == "ams-border1" and link.b.device.startswith("fra-border")
+    )
     ends = (word for end in link.ends for word in (end.device, end.interface))
     return lambda estate: estate.netkeel(f"link {verb}", *ends, *more)
 
@@ -67,9 +69,9 @@ CHANGES = {
     **{one.name: fault(one.name) for one in FAULTS},
     "a longer link": cable("edit", "--length", "400km"),
     "a link retired": cable("retire"),
-    "a leaf retired": command("device retire fra-leaf2"),
+    "a leaf retired": command("device retire fra-leaf3"),
     "a device with no config": command("device add ams-leaf9 --site ams --role leaf --platform eos"),
-    "another role": command("device edit ams-leaf3 --role management"),
+    "another role": command("device edit fra-leaf4 --role management"),
     "another model": command("device edit fra-border1 --model SN2700"),
     "another site": command("device edit ams-border2 --site fra"),
     "another platform": command("device edit fra-leaf1 --platform frr"),
@@ -93,14 +95,18 @@ _LAST = ("a site renamed", "one site only", "two selected", "a damaged version")
 
 
 def apply_each(estate, names):
-    estate.check()
+    """Returns the names of those that changed no result."""
+    before, idle = estate.check().results, []
     for name in names:
         CHANGES[name](estate)
-        estate.agrees(name)
+        after = estate.agrees(name).results
+        idle += [name] if after == before else []
+        before = after
+    return idle
 
 
 def test_a_few_changes_of_each_kind(estate):
-    apply_each(estate, ("pfc-off", "a leaf retired", "a longer link", "a policy", "two selected"))
+    assert apply_each(estate, ("pfc-off", "a leaf retired", "a longer link", "a policy", "two selected")) == []
 
 
 @pytest.mark.slow
@@ -108,7 +114,7 @@ def test_a_few_changes_of_each_kind(estate):
 def test_every_change_in_any_order(estate, seed):
     names = [name for name in CHANGES if name not in _LAST]
     random.Random(seed).shuffle(names)
-    apply_each(estate, (*names, *_LAST))
+    assert len(apply_each(estate, (*names, *_LAST))) < len(names) / 4
     estate.agrees(packs=[Pack.LOSSLESS], single_failures=True)
 
 
