@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from compliance_rules.lossless.judging import Case, about_roce, judge_visits, pause_sources, per_port
+from compliance_rules.lossless.judging import Case, about_roce, each_port, pause_sources, per_port
 from compliance_rules.rules import rule
 from compliance_rules.verdicts import Verdict, cannot_tell, cite, unknown
 from fabric_model.roce import Proof
@@ -27,9 +27,10 @@ def host_qos_matches(proof: Proof) -> Iterator[Verdict]:
 
     The first and last hop are the NIC's. A wrong marking there makes every switch treat RoCE as ordinary traffic.
     """
-    with_nic = [visit for visit in proof.visits.values() if visit.port.nic]
-    yield from judge_visits(_judge_host, proof, with_nic)
-    placed = {id(visit.port.nic) for visit in with_nic}
+    with_nic = {end for end, visit in proof.visits.items() if visit.port.nic}
+    if with_nic:
+        yield from (verdict for verdict in each_port(_judge_host)(proof) if verdict.subject in with_nic)
+    placed = {id(proof.visits[end].port.nic) for end in with_nic}
     for nic in proof.fabric.roce.nics:
         if id(nic) not in placed:
             yield unknown(nic.port or nic.host, cannot_tell(f"{_name(nic)} has no live host port of its own"))

@@ -140,9 +140,11 @@ def _vetted(proof: Proof, verdicts: Iterable[Verdict], unread: Iterable[str]) ->
         yield unknown(name, cannot_tell(proof.unread[name]))
 
 
-def _each_port(check: PortCheck, *, stands_alone: bool = False) -> SwitchCheck:
-    """Gives each port its worst verdict. What fails for want of an undefined profile is left to that finding."""
+def each_port(check: PortCheck, *, stands_alone: bool = False) -> Callable[[Proof], Iterator[Verdict]]:
+    return wraps(check)(lambda proof: judge_visits(check, proof, proof.visits.values(), stands_alone=stands_alone))
 
+
+def _ports_of_switch(check: PortCheck, *, stands_alone: bool = False) -> SwitchCheck:
     @wraps(check)
     def run(proof: Proof, device: str) -> Iterator[Verdict]:
         return judge_visits(check, proof, proof.visits_by_device.get(device, ()), stands_alone=stands_alone)
@@ -153,6 +155,7 @@ def _each_port(check: PortCheck, *, stands_alone: bool = False) -> SwitchCheck:
 def judge_visits(
     check: PortCheck, proof: Proof, visits: Iterable[Visit], *, stands_alone: bool = False
 ) -> Iterator[Verdict]:
+    """Gives each port its worst verdict. What fails for want of an undefined profile is left to that finding."""
     for visit in visits:
         qos = visit.port.qos
         if isinstance(qos, Unread):
@@ -164,11 +167,11 @@ def judge_visits(
 
 
 def per_port(check: PortCheck) -> Check:
-    return per_switch(_each_port(check))
+    return per_switch(_ports_of_switch(check))
 
 
 def per_port_unfolded(check: PortCheck) -> Check:
-    return per_switch(_each_port(check, stands_alone=True))
+    return per_switch(_ports_of_switch(check, stands_alone=True))
 
 
 def settled(proof: Proof, verdict: Verdict) -> Verdict:

@@ -25,7 +25,7 @@ def pfc_enabled(proof: Proof, device: str) -> Iterator[Verdict]:
     Without it a congested port drops, and each drop makes the sender repeat all that it sent since.
     """
     yield from judge_visits(_pfc_enabled, proof, proof.visits_by_device.get(device, ()))
-    if device in proof.stranded:
+    if proof.is_stranded(device):
         reason = "no path between hosts is known to cross it, so its ports are not examined"
         yield unknown(device, cannot_tell(reason))
 

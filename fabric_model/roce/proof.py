@@ -106,14 +106,21 @@ class Proof:
         ]
 
     @cached_property
-    def stranded(self) -> Collection[str]:
+    def stranded(self) -> list[str]:
         """Devices that seem meant for RoCE, but are cabled to too little for any path to be found."""
-        return dict.fromkeys(
+        return [
             name
             for name, reader in self.network.readers.items()
             if name not in self.visits_by_device and self.network.switch_of[name] in self.fragments
             if name not in self.unread and (runs_pfc(reader.node) or not self.ends)
-        ).keys()
+        ]
+
+    def is_stranded(self, device: str) -> bool:
+        return device in self._stranded
+
+    @cached_property
+    def _stranded(self) -> frozenset[str]:
+        return frozenset(self.stranded)
 
     @cached_property
     def spoken_for(self) -> frozenset[str]:

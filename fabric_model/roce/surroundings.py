@@ -45,7 +45,7 @@ class _Describer:
         self._by_value: dict[object, bytes] = {}
 
     def state(self, proof: Proof, name: str, own: bytes) -> bytes:
-        standing = proof.unread.get(name), name in proof.stranded, name in proof.spoken_for
+        standing = proof.unread.get(name), proof.is_stranded(name), name in proof.spoken_for
         return self._digest(own, standing, [self._visit(visit) for visit in proof.visits_by_device.get(name, ())])
 
     def _visit(self, visit: Visit) -> tuple[object, ...]:
