@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from netmodel.change import DiffLine, Mark
+from netmodel.wording import some
 from platforms.comparison import Change, compare
 from platforms.parts import known_to_both
 from platforms.platform import Platform
@@ -105,9 +106,8 @@ def _places(change: Change) -> Hashable:
 
 
 def _range_note(members: Sequence[str]) -> str:
-    more = len(members) - _MEMBERS_NAMED
-    named = ", ".join(members[:_MEMBERS_NAMED])
-    return named and f"for {named}" + (f" and {more} more" if more > 0 else "")
+    named = some(members, _MEMBERS_NAMED)
+    return named and f"for {named}"
 
 
 def _outline(change: Change, side: _Side) -> Hashable:

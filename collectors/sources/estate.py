@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import platforms
+from netmodel import wording
 from netmodel.access import Credential
 from netmodel.secret import Secret
 
@@ -79,5 +80,4 @@ def without_unknown_platforms(estate: Estate) -> Estate:
 
 def some(names: Sequence[str], separator: str = ", ") -> str:
     """Keeps a notice about thousands of devices to one line."""
-    more = f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else ""
-    return separator.join(names[:_NAMES_SHOWN]) + more
+    return wording.some(names, _NAMES_SHOWN, separator)

@@ -8,6 +8,7 @@ from compliance_rules.per_device import Finding, clean, undecided
 from netmodel.hardening import Filter, Flag, Item
 from netmodel.source import Source, Unread
 from netmodel.verdict import Status
+from netmodel.wording import cut_short
 
 ItemT = TypeVar("ItemT", bound=Item)
 Fault = str | Unread | None  # What is wrong, in words that follow the item's name. None if nothing is.
@@ -64,9 +65,7 @@ def together(*faults: Fault) -> Fault:
 
 
 def listed(words: Iterable[str], separator: str = ", ") -> str:
-    distinct = list(dict.fromkeys(words))
-    more = [f"and {len(distinct) - _MOST_NAMED} more"] if distinct[_MOST_NAMED:] else []
-    return separator.join(distinct[:_MOST_NAMED] + more)
+    return separator.join(cut_short(list(dict.fromkeys(words)), _MOST_NAMED))
 
 
 def _offender(item: Item) -> Offender:

@@ -10,6 +10,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from netmodel.wording import count as count
+from netmodel.wording import some as some
+
 # Control characters other than tab and newline, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -73,20 +76,12 @@ def as_text(parts: Iterable[RenderableType], width: int = UNWRAPPED_WIDTH) -> st
     return "\n".join(line.rstrip(" ") for line in buffer.getvalue().split("\n"))
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def size(number: float) -> str:
     """In powers of ten."""
     unit, factor = next(
         pair for pair in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3), ("B", 0)) if number >= 0.9995 * pair[1]
     )
     return f"{number / (factor or 1):.3g} {unit}"
-
-
-def some(names: Sequence[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
 
 
 def _spell(value: object) -> str:

@@ -31,6 +31,7 @@ from netmodel.errors import BadInput, Damaged, NotFound
 from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 from netmodel.source import Unread
+from netmodel.wording import some
 
 _NAMES_SHOWN = 8
 
@@ -173,5 +174,4 @@ def _past_cautions(choices: Mapping[str, _Choice | Unread], at: datetime) -> Ite
 
 def caution_about(names: Sequence[str], why: str) -> Iterator[str]:
     if names:
-        more = f" and {len(names) - _NAMES_SHOWN} more" if names[_NAMES_SHOWN:] else ""
-        yield f"{why}: {', '.join(names[:_NAMES_SHOWN])}{more}."
+        yield f"{why}: {some(names, _NAMES_SHOWN)}."

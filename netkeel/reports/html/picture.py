@@ -12,6 +12,7 @@ from netkeel.reports.html.standing import Standing, worst
 from netkeel.usecases.results import CheckReport
 from netmodel.link import Link
 from netmodel.verdict import WORST_FIRST, Status
+from netmodel.wording import cut_short
 
 Point = tuple[float, float]
 
@@ -74,11 +75,7 @@ def draw(report: CheckReport, standing: Standing) -> Picture:
 def _tile(box: Box, report: CheckReport, standing: Standing) -> Tile:
     rows = [[standing.of_cell(name, rule.id) for rule in report.rules] for name in box.devices]
     counts = Counter(rows[0] if len(rows) == 1 else map(worst, rows))
-    return Tile(box, worst(counts), counts, _some(box.devices))
-
-
-def _some(names: list[str]) -> list[str]:
-    return names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"and {len(names) - _MOST_NAMED} more"]
+    return Tile(box, worst(counts), counts, cut_short(box.devices, _MOST_NAMED))
 
 
 def _bundles(judged: list[tuple[Link, Status]], boxes: list[Box]) -> Iterator[Bundle]:
@@ -98,7 +95,8 @@ def _bundles(judged: list[tuple[Link, Status]], boxes: list[Box]) -> Iterator[Bu
             marks.append(mark)
         path = "M{} C{} {} {}".format(*(f"{x:.0f},{y:.0f}" for x, y in curve))
         affected = sum(found is status for _, found in members)
-        yield Bundle(path, mark, status, len(members), affected, _some([str(link) for link, _ in members]))
+        names = cut_short([str(link) for link, _ in members], _MOST_NAMED)
+        yield Bundle(path, mark, status, len(members), affected, names)
 
 
 def route(upper: Box, lower: Box, obstacles: list[Box]) -> list[Point]:

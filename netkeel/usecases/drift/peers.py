@@ -16,6 +16,7 @@ from netmodel.device import Device
 from netmodel.drift import Drift, DriftKind, DriftStatus, Oddity
 from netmodel.hardening import Hardening
 from netmodel.source import Unread
+from netmodel.wording import some
 
 _ROLE_IN_NAME = re.compile(r"super-?spine|spine|(?:border|l2)-?leaf|border|leaf|(?<![a-z])tor(?![a-z])")
 _UNREAD_NAMED = 4
@@ -120,13 +121,12 @@ def _finding(member: Member, role: str, differing: Sequence[Vote], *, compared: 
     odd: dict[str, Oddity] = {vote.setting: oddity for vote in differing if (oddity := vote.oddity_of(member))}
     kept = [oddity for name, oddity in odd.items() if profile.traits[name].detail_of not in odd]
     unread = sorted(profile.unread)
-    more = f" and {len(unread) - _UNREAD_NAMED} more" if unread[_UNREAD_NAMED:] else ""
     is_mostly_unread = len(unread) > compared
     drift = Drift(
         node.name,
         DriftKind.PEERS,
         DriftStatus.DRIFTED if kept else DriftStatus.UNKNOWN if is_mostly_unread else DriftStatus.MATCHES,
-        f"not read, so not compared: {', '.join(unread[:_UNREAD_NAMED])}{more}" if unread else None,
+        f"not read, so not compared: {some(unread, _UNREAD_NAMED)}" if unread else None,
         node.config_label,
         f"{role} devices" + ("" if node.asset.role else ", going by its name"),
         oddities=tuple(kept),

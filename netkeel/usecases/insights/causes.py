@@ -7,11 +7,12 @@ from cmdb.timeline import spell_time
 from compliance_rules import Rule
 from netkeel.usecases.insights.conduct import changed_lines, diff_command
 from netkeel.usecases.insights.results import BlindSpot, Insight, Kind
-from netkeel.usecases.insights.wording import blind_spots, command, counted, first_few, whom
+from netkeel.usecases.insights.wording import blind_spots, command, first_few, whom
 from netkeel.usecases.investigate.changes import Change
 from netkeel.usecases.investigate.replay import Stretch
 from netkeel.usecases.what_if import Key, key_of
 from netmodel.verdict import Evidence, Result, Severity, Status
+from netmodel.wording import count, some
 
 _MANY = 3
 
@@ -60,7 +61,7 @@ class Causes:
         for way, reasons in silent.items():
             devices = tuple(reasons)
             failures = sum(len(self._open.pop(("backup-recent", device, None), ())) for device in devices)
-            effect = f", which leaves {counted(clouded[way], 'check')} unknown" if clouded[way] else ""
+            effect = f", which leaves {count(clouded[way], 'check')} unknown" if clouded[way] else ""
             step = command("check", self._folder) if self._folder else command("status", *devices[:3])
             evidence = first_few(Evidence(device, reason) for device, reason in reasons.items())
             title = f"{whom(devices)}: {way}{effect}"
@@ -93,9 +94,8 @@ class Causes:
         fix = "; ".join(line.strip() for line in first.fix.splitlines())
         ports = len({(result.device, result.interface) for result in results if result.interface})
         rules = list(dict.fromkeys(result.rule for result in results))
-        where = f"{counted(ports, 'port')} of {whom(devices)}" if ports else whom(devices)
-        named = ", ".join(rules[:_MANY]) + (f" and {len(rules) - _MANY} more" if rules[_MANY:] else "")
-        title = f"{named} {'fail' if rules[1:] else 'fails'} on {where}"
+        where = f"{count(ports, 'port')} of {whom(devices)}" if ports else whom(devices)
+        title = f"{some(rules, _MANY)} {'fail' if rules[1:] else 'fails'} on {where}"
         # The same words about a second device tell nothing new.
         told: dict[str, Result] = {}
         for result in results:
@@ -109,7 +109,7 @@ class Causes:
 def _of_change(change: Change, broken: Iterable[Result]) -> Insight:
     results, devices = _worst_first(broken), tuple(member.device for member in change.devices)
     first = next((one for one in change.devices if one.device in _concerned(results[0])), change.devices[0])
-    what = results[0].rule + (f" and {counted(len(results) - 1, 'other check')}" if results[1:] else "")
+    what = results[0].rule + (f" and {count(len(results) - 1, 'other check')}" if results[1:] else "")
     title = f"A change to {whom(devices)} made {what} fail; it was seen {spell_time(change.time)}"
     evidence = first_few([*first_few(changed_lines(change, first.device))[:3], *map(_told, results[:3])])
     return Insight(Kind.ONE_CHANGE, results[0].severity, title, devices, evidence, diff_command(first), len(results))

@@ -10,11 +10,12 @@ from cmdb.snapshot import Snapshot
 from cmdb.versions import list_versions
 from netkeel.usecases.insights.habits import Habits
 from netkeel.usecases.insights.results import BlindSpot, Insight, Kind
-from netkeel.usecases.insights.wording import blind_spots, command, counted, first_few, whom
+from netkeel.usecases.insights.wording import blind_spots, command, first_few, whom
 from netkeel.usecases.investigate.changes import Change, DeviceChange
 from netkeel.usecases.investigate.patterns import Pattern
 from netmodel.change import Mark
 from netmodel.verdict import Evidence, Severity
+from netmodel.wording import count
 
 _OWN_CHANGES = ("push", "rollback")
 _SUBJECT = "hours"
@@ -108,7 +109,7 @@ def _without_ticket(members: Sequence[DeviceChange], habits: Habits) -> Insight:
         Evidence(one.device, f"version {one.version}, seen {_spell(habits.local(one.time, one.site))}{_by(one)}")
         for one in members
     )
-    title = f"No ticket is named for {counted(len(members), 'change')} to {whom(devices)}"
+    title = f"No ticket is named for {count(len(members), 'change')} to {whom(devices)}"
     return Insight(Kind.NO_TICKET, Severity.LOW, title, devices, evidence, diff_command(members[0]), len(members))
 
 

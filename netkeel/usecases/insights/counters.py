@@ -12,10 +12,11 @@ from cmdb.observations import unread_outputs
 from cmdb.snapshot import Snapshot
 from cmdb.timeline import spell_time
 from netkeel.usecases.insights.results import BlindSpot, Insight, Kind
-from netkeel.usecases.insights.wording import blind_spots, command, counted, first_few, whom
+from netkeel.usecases.insights.wording import blind_spots, command, first_few, whom
 from netmodel.errors import Damaged
 from netmodel.history import Health
 from netmodel.verdict import Evidence, Severity
+from netmodel.wording import count
 
 _RECENT = timedelta(days=1)
 _FIELDS = {"dropped": "drops", "pauses_sent": "pauses sent", "pauses_received": "pauses received"}
@@ -110,7 +111,7 @@ def _rises(
 
 def _insight(what: str, severity: Severity, rises: Sequence[_Rise]) -> Insight:
     devices, ports = tuple(dict.fromkeys(one.device for one in rises)), len({(one.device, one.port) for one in rises})
-    title = f"{what} are rising on {counted(ports, 'port')} of {whom(devices)}"
+    title = f"{what} are rising on {count(ports, 'port')} of {whom(devices)}"
     evidence = first_few(
         Evidence(one.device, f"{one.port}: {one.by:,} {_FIELDS[one.field]} {one.note}") for one in rises
     )

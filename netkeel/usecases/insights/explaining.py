@@ -15,7 +15,6 @@ from netkeel.usecases.insights.asking import names_of
 from netkeel.usecases.insights.consulting import Answer, Consultation
 from netkeel.usecases.insights.models import Given
 from netkeel.usecases.insights.tabulating import findings_in, spell_line, tabulate
-from netkeel.usecases.insights.wording import counted
 from netkeel.usecases.list_inventory import list_devices
 from netkeel.usecases.own_rules import own_rules
 from netkeel.usecases.read_history import diff_configs
@@ -26,6 +25,7 @@ from netkeel.usecases.workspace import Workspace
 from netmodel.change import DiffLine, Mark
 from netmodel.errors import BadInput, NotFound
 from netmodel.people import Right
+from netmodel.wording import count, some
 
 _SECTIONS_NAMED = 5
 
@@ -75,6 +75,5 @@ def _summary(lines: Sequence[DiffLine]) -> str:
         line.text.rstrip(" {:") for line, below in pairwise(lines) if line.text[:1].strip() and below.text[:1] == " "
     )
     sections = list(dict.fromkeys(tops))
-    more = f" and {len(sections) - _SECTIONS_NAMED} more" if sections[_SECTIONS_NAMED:] else ""
-    where = f"; it touches {', '.join(sections[:_SECTIONS_NAMED])}{more}" if sections else ""
-    return f"{counted(marks[Mark.ADDED], 'line')} added and {marks[Mark.REMOVED]:,} removed{where}"
+    where = f"; it touches {some(sections, _SECTIONS_NAMED)}" if sections else ""
+    return f"{count(marks[Mark.ADDED], 'line')} added and {marks[Mark.REMOVED]:,} removed{where}"

@@ -17,7 +17,7 @@ from netkeel.usecases.insights.flapping import flapping
 from netkeel.usecases.insights.habits import Habits
 from netkeel.usecases.insights.peers import odd_ones_out
 from netkeel.usecases.insights.results import BlindSpot, Insight, Insights, Kind
-from netkeel.usecases.insights.wording import blind_spots, counted
+from netkeel.usecases.insights.wording import blind_spots
 from netkeel.usecases.investigate.changes import Change, list_changes
 from netkeel.usecases.investigate.replay import Replay
 from netkeel.usecases.report_status import is_stale
@@ -32,6 +32,7 @@ from netmodel.history import Health, Outcome, is_ahead_of_clock
 from netmodel.people import Right
 from netmodel.source import Unread
 from netmodel.verdict import Result, Severity, Status
+from netmodel.wording import count
 
 _PERIOD = timedelta(days=7)
 # Each proof checks the whole fabric, so a large one gets fewer of them.
@@ -135,7 +136,7 @@ def _ranked(report: CheckReport, since: datetime | None, found: Iterable[_Found]
 
     found = [*found, *(BlindSpot("checks", caution) for caution in report.cautions)]
     if unknown := sum(result.status is Status.UNKNOWN for result in report.results):
-        found.append(BlindSpot("checks", f"{counted(unknown, 'check')} could not be judged. `netkeel check` says why."))
+        found.append(BlindSpot("checks", f"{count(unknown, 'check')} could not be judged. `netkeel check` says why."))
     insights = tuple(sorted((one for one in found if isinstance(one, Insight)), key=rank))
     not_seen = tuple(one for one in found if isinstance(one, BlindSpot))
     return Insights(report.scope, report.time, since, len(report.fabric.nodes), insights, not_seen, causes.unexplained)

@@ -14,7 +14,7 @@ from netkeel.usecases.drift.find import find_drift
 from netkeel.usecases.insights.find import failures_by_change, find_insights
 from netkeel.usecases.insights.prose import without_secrets
 from netkeel.usecases.insights.tabulating import findings_in, spell_line, tabulate
-from netkeel.usecases.insights.wording import counted, whom
+from netkeel.usecases.insights.wording import whom
 from netkeel.usecases.investigate import search
 from netkeel.usecases.investigate.changes import Change, list_changes
 from netkeel.usecases.lifecycle.vulnerabilities import assess
@@ -26,6 +26,7 @@ from netmodel.drift import DriftStatus
 from netmodel.lifecycle import Match
 from netmodel.source import Unread
 from netmodel.verdict import Pack, Result, Severity
+from netmodel.wording import count, some
 
 _Selectors = Sequence[str]
 _NO_TIME = "The time and path of the trouble. `netkeel incident` takes them."
@@ -59,8 +60,8 @@ def _changes(workspace: Workspace, selectors: _Selectors, query: Query) -> Found
         for failures in [_spell_failures(broken.get(change, ()))]
         for one in change.devices
     ]
-    devices = counted(len({row["device"] for row in rows}), "device")
-    return tabulate(f"{counted(len(rows), 'change')} on {devices} in the last {period}{order}.", rows, gaps)
+    devices = count(len({row["device"] for row in rows}), "device")
+    return tabulate(f"{count(len(rows), 'change')} on {devices} in the last {period}{order}.", rows, gaps)
 
 
 def _suspicion(failures: Sequence[Result]) -> tuple[bool, bool, int, int]:
@@ -71,8 +72,7 @@ def _suspicion(failures: Sequence[Result]) -> tuple[bool, bool, int, int]:
 
 
 def _spell_failures(failures: Sequence[Result]) -> str:
-    told = [f"{one.rule} on {one.device} {one.interface or ''}".strip() for one in failures[:3]]
-    return ", ".join(told) + (f" and {len(failures) - len(told)} more" if failures[3:] else "")
+    return some([f"{one.rule} on {one.device} {one.interface or ''}".strip() for one in failures], 3)
 
 
 def _findings(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
@@ -88,7 +88,7 @@ def _lossless(workspace: Workspace, selectors: _Selectors, query: Query) -> Foun
         for pair in pairs
     ]
     proven = [pair for pair in pairs if pair.verdict is PairVerdict.PROVEN]
-    summary = f"RoCE is proven lossless for {len(proven)} of {counted(len(pairs), 'site pair')}."
+    summary = f"RoCE is proven lossless for {len(proven)} of {count(len(pairs), 'site pair')}."
     is_sound = len(proven) == len(pairs) and not any(pair.warnings for pair in pairs)
     return replace(tabulate(summary, rows, report.cautions), has_findings=not is_sound)
 
@@ -102,7 +102,7 @@ def _drift(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
         if one.status is DriftStatus.DRIFTED
     ]
     gaps = _gaps((f"{one.kind}: {one.reason}", one.device) for one in checks if one.status is DriftStatus.UNKNOWN)
-    return tabulate(f"{len({row['device'] for row in rows})} of {counted(len(devices), 'device')} drifted.", rows, gaps)
+    return tabulate(f"{len({row['device'] for row in rows})} of {count(len(devices), 'device')} drifted.", rows, gaps)
 
 
 def _backups(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
@@ -112,7 +112,7 @@ def _backups(workspace: Workspace, selectors: _Selectors, query: Query) -> Found
         for group in status.groups
         for one in group.devices
     ]
-    return tabulate(f"{status.healthy} of {counted(status.devices, 'device')} are backed up and saved.", rows)
+    return tabulate(f"{status.healthy} of {count(status.devices, 'device')} are backed up and saved.", rows)
 
 
 def _vulnerabilities(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
@@ -125,8 +125,8 @@ def _vulnerabilities(workspace: Workspace, selectors: _Selectors, query: Query) 
     ]
     gaps = _gaps((one.found.reason, one.asset.name) for one in found.devices if isinstance(one.found, Unread))
     judged = sum(not isinstance(one.found, Unread) for one in found.devices)
-    cves = counted(len({row["cve"] for row in rows}), "CVE")
-    return tabulate(f"{judged} of {counted(len(found.devices), 'device')} could be assessed, with {cves}.", rows, gaps)
+    cves = count(len({row["cve"] for row in rows}), "CVE")
+    return tabulate(f"{judged} of {count(len(found.devices), 'device')} could be assessed, with {cves}.", rows, gaps)
 
 
 def _devices(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
@@ -135,7 +135,7 @@ def _devices(workspace: Workspace, selectors: _Selectors, query: Query) -> Found
         | {name: getattr(asset, name) for name in ("site", "role", "platform", "model", "version")}
         for asset in list_devices(workspace, selectors)
     ]
-    return tabulate(f"{counted(len(rows), 'device')}.", rows, is_listing=True)
+    return tabulate(f"{count(len(rows), 'device')}.", rows, is_listing=True)
 
 
 def _links(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
@@ -147,22 +147,22 @@ def _links(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
     )
     gaps = [*survey.cautions, *_gaps(unread)]
     if doubts := len(fabric.conflicts) + len(fabric.open_questions):
-        gaps.append(f"The cabling is in doubt in {counted(doubts, 'place')}. `netkeel topology` lists them.")
-    return tabulate(f"{counted(len(rows), 'link')}.", rows, gaps, is_listing=True)
+        gaps.append(f"The cabling is in doubt in {count(doubts, 'place')}. `netkeel topology` lists them.")
+    return tabulate(f"{count(len(rows), 'link')}.", rows, gaps, is_listing=True)
 
 
 def _search(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
     found = search.search(workspace, search.Query(query.text or "", ignore_case=True), selectors)
     rows = [{"device": hit.device, "line": hit.line, "in": hit.parent, "text": hit.text} for hit in found.hits]
-    devices = f"{len({hit.device for hit in found.hits})} of {counted(found.devices, 'device')}"
+    devices = f"{len({hit.device for hit in found.hits})} of {count(found.devices, 'device')}"
     gaps = _gaps((one.reason, one.device) for one in found.unknown)
-    return tabulate(f"{counted(len(rows), 'line')} on {devices}.", rows, gaps, is_listing=True)
+    return tabulate(f"{count(len(rows), 'line')} on {devices}.", rows, gaps, is_listing=True)
 
 
 def _insights(workspace: Workspace, selectors: _Selectors, query: Query) -> Found:
     found = find_insights(workspace, selectors)
     rows = [{"severity": one.severity, "insight": one.title, "next": one.command} for one in found.insights]
-    summary = f"{counted(len(rows), 'thing')} to look at, and {counted(found.other_failures, 'other failure')}."
+    summary = f"{count(len(rows), 'thing')} to look at, and {count(found.other_failures, 'other failure')}."
     listed = tabulate(summary, rows, (f"{spot.subject}: {spot.reason}" for spot in found.not_seen))
     return replace(listed, has_findings=bool(rows or found.other_failures))
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from netkeel.usecases.drift.peers import compare_peers
 from netkeel.usecases.insights.results import BlindSpot, Insight, Kind
-from netkeel.usecases.insights.wording import blind_spots, command, counted, first_few, whom
+from netkeel.usecases.insights.wording import blind_spots, command, first_few, whom
 from netkeel.usecases.survey import Survey
 from netmodel.drift import DriftStatus, Oddity
 from netmodel.verdict import Evidence, Severity
+from netmodel.wording import count
 
 
 def odd_ones_out(
@@ -33,7 +34,7 @@ def odd_ones_out(
         together[tuple(members), has_majority] += members.items()
     for (devices, has_majority), oddities in together.items():
         settings = list(dict.fromkeys(oddity.setting for _, oddity in oddities))
-        what = counted(len(settings), "setting") if settings[1:] else settings[0]
+        what = count(len(settings), "setting") if settings[1:] else settings[0]
         if has_majority:
             title = f"{whom(devices)}: unlike most {oddities[0][1].among} in {what}"
         else:

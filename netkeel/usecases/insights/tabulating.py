@@ -7,10 +7,10 @@ from itertools import islice
 
 from cmdb.timeline import spell_time
 from netkeel.insights.rows import Found, Row
-from netkeel.usecases.insights.wording import counted
 from netkeel.usecases.results import CheckReport
 from netmodel.change import DiffLine
 from netmodel.verdict import WORST_FIRST, Result, Severity, Status
+from netmodel.wording import count
 from platforms.redaction import redact_prose
 
 _MOST_ROWS = 200
@@ -34,10 +34,10 @@ def findings_in(report: CheckReport, rule: str | None) -> Found:
     listed = sorted([*failing, *unknown, *by_status[Status.EXCEPTED]], key=_order)
     tally = ", ".join(f"{len(found):,} {status}" for status, found in by_status.items() if found)
     summary = (
-        f"{counted(len(results), 'check')} on {counted(len(report.fabric.nodes), 'device')}: {tally or 'none applies'}."
+        f"{count(len(results), 'check')} on {count(len(report.fabric.nodes), 'device')}: {tally or 'none applies'}."
     )
     gaps = [*report.cautions, *(f"{one.file} was not used: {one.reason}" for one in report.skipped if one.failed)]
-    gaps += [f"{counted(len(unknown), 'check')} could not be judged."] if unknown else []
+    gaps += [f"{count(len(unknown), 'check')} could not be judged."] if unknown else []
     rows = [
         {"status": one.status, "severity": one.severity, "rule": one.rule, "device": one.device}
         | {"port": one.interface, "message": one.message}

@@ -7,16 +7,13 @@ from itertools import islice
 from netkeel.usecases.insights.results import BlindSpot
 from netkeel.usecases.survey_store import caution_about
 from netmodel.verdict import Evidence
+from netmodel.wording import count
 
 _EVIDENCE_KEPT = 6
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def whom(devices: Sequence[str]) -> str:
-    return counted(len(devices), "device") if devices[2:] else " and ".join(devices)
+    return count(len(devices), "device") if devices[2:] else " and ".join(devices)
 
 
 def first_few(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:

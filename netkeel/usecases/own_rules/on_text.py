@@ -8,6 +8,7 @@ from compliance_rules.per_device import Finding, clean, lacking, shown, undecide
 from netkeel.usecases.own_rules.patterns import Matcher
 from netmodel.source import Source
 from netmodel.verdict import Status
+from netmodel.wording import cut_short
 from platforms import Platform
 from platforms.in_force import Branch
 from platforms.redaction import MASK, MASK_MARKER
@@ -108,8 +109,7 @@ def _in_templates(platform: Platform, config: Branch, patterns: tuple[str, ...],
 
 
 def _listed(faults: list[str]) -> str:
-    more = f"; and {len(faults) - _NAMED} more" if faults[_NAMED:] else ""
-    return f"{'; '.join(faults[:_NAMED])}{more}."
+    return "; ".join(cut_short(faults, _NAMED)) + "."
 
 
 def _sources(*groups: dict[str, list[Source]]) -> list[Source]:

@@ -22,6 +22,7 @@ from netmodel.device import Device
 from netmodel.errors import BadInput, NotFound, Rejected
 from netmodel.history import Version
 from netmodel.source import Unread
+from netmodel.wording import cut_short
 
 _GIVE_ONE = "Give a whole config with `netkeel ztp register`, by --template or --config."
 _WITHOUT_SECRETS = (
@@ -147,4 +148,4 @@ def _mac_lines(text: str, files: Mapping[str, str]) -> list[str]:
 
 
 def _first_few(items: list[str]) -> str:
-    return "; ".join(items[:3]) + (f"; and {len(items) - 3} more" if items[3:] else "")
+    return "; ".join(cut_short(items, 3))
