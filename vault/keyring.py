@@ -14,8 +14,9 @@ from netmodel.errors import Damaged, Locked, StoreUnavailable
 from netmodel.secret import Secret
 from vault import locks
 from vault.data_key import DataKey
+from vault.file_locks import alone
 from vault.locks import KEY_FILE, PASSPHRASE, RECOVERY, Lock, RecoveryKey, Slot
-from vault.private_files import DRAFT_PREFIX, alone, create_private_file, replace_private_file
+from vault.private_files import DRAFT_PREFIX, create_private_file, replace_private_file
 
 _FORMAT = 1
 _PLACES = ("wrapped", "next")

@@ -1,14 +1,11 @@
 """Files that only their owner can read, and that a crash never leaves half written."""
 
-import fcntl
 import os
 import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from netmodel.errors import StoreUnavailable
 
 DRAFT_PREFIX = ".new-"
 
@@ -29,20 +26,6 @@ def sync(path: Path) -> None:
     handle = os.open(path, os.O_RDONLY)
     try:
         os.fsync(handle)
-    finally:
-        os.close(handle)
-
-
-@contextmanager
-def alone(path: Path, doing: str) -> Iterator[None]:
-    """A lock on a file or folder, which the kernel drops however the process ends."""
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise StoreUnavailable(f"Another command is {doing}.", hint="Wait for it to end.") from None
-        yield
     finally:
         os.close(handle)
 

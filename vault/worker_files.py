@@ -1,8 +1,6 @@
 """All that a site's worker keeps: its key, whom it serves, and a note of each step that it sent to a device."""
 
-import fcntl
 import json
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +10,8 @@ from pathlib import Path
 from netmodel.errors import BadInput, Damaged
 from netmodel.secret import Secret
 from vault.envelopes import PrivateKeys, PublicKeys
-from vault.private_files import create_private_file
+from vault.file_locks import try_lock
+from vault.private_files import create_private_file, replace_private_file
 
 _NOTES_KEPT_SECONDS = 30 * 86400
 
@@ -38,9 +37,7 @@ class WorkerFiles:
 
     def join(self, membership: Membership) -> None:
         content = {"hub": str(membership.hub), "broker": membership.broker.reveal()}
-        draft = self.folder / f".hub-{os.urandom(8).hex()}"
-        create_private_file(draft, json.dumps(content).encode())
-        draft.replace(self.folder / "hub.json")
+        replace_private_file(self.folder / "hub.json", json.dumps(content).encode())
 
     def membership(self) -> Membership | None:
         with self._reading("hub.json", "Delete it, and run `netkeel worker join` again.") as text:
@@ -67,10 +64,8 @@ class WorkerFiles:
     def held(self) -> Iterator[None]:
         """Two processes on one queue would each get half of a change's steps."""
         with (self.folder / "key").open("rb") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise BadInput(f"A worker is running on {self.folder} already.", hint="Stop that one first.") from None
+            if not try_lock(file.fileno()):
+                raise BadInput(f"A worker is running on {self.folder} already.", hint="Stop that one first.")
             yield
 
     @contextmanager

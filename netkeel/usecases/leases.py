@@ -15,6 +15,7 @@ from cmdb.snapshot import Snapshot, Transaction
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import DeviceBusy, StalePlan
 from netmodel.journal import Ending, Entry, Stage
+from vault.file_locks import is_locked
 
 _MARGIN = 60.0  # Seconds beyond a step's own limit, for a busy store.
 
@@ -84,16 +85,7 @@ def taken_over(workspace: Workspace, interrupted: Entry, reason: str | None) -> 
 
 
 def is_held(workspace: Workspace, entry: Entry) -> bool:
-    if entry.lease_until <= datetime.now(UTC):
-        return False
-    try:
-        with _lock_file(workspace, entry.holder).open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    except FileNotFoundError:
-        pass
-    return False
+    return entry.lease_until > datetime.now(UTC) and is_locked(_lock_file(workspace, entry.holder))
 
 
 def is_in_flux(workspace: Workspace, store: Snapshot, device: str, since: datetime) -> bool:

@@ -30,7 +30,7 @@ from netmodel.errors import BadInput
 from netmodel.people import Right
 from netmodel.records import RecordKind
 from netmodel.secret import Secret
-from vault.private_files import alone
+from vault.file_locks import alone
 
 _MOST_REFUSALS = 3  # Devices in a row, after which more tries could lock the account.
 _GENERATED_LENGTH = 24  # Under the 25 that classic IOS takes.

@@ -1,6 +1,5 @@
 """One service for each store. The kernel drops its lock however it ends, so a kill shows at once."""
 
-import fcntl
 import os
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import StoreUnavailable
 from netmodel.people import Right
+from vault.file_locks import is_locked, try_lock
 
 _SERVICE = "service"
 _TRIES = 5  # Whoever only looks at a lock holds it for an instant.
@@ -42,14 +42,7 @@ def sole_service(workspace: Workspace) -> Iterator[None]:
 
 
 def is_served(home: Path) -> bool:
-    try:
-        with _lock_file(home, _SERVICE).open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    except FileNotFoundError:
-        pass
-    return False
+    return is_locked(_lock_file(home, _SERVICE))
 
 
 def probe_store(workspace: Workspace) -> None:
@@ -68,12 +61,9 @@ def probe_store(workspace: Workspace) -> None:
 
 
 def _takes(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+    if not (is_ours := try_lock(descriptor)):
         time.sleep(0.02)
-        return False
-    return True
+    return is_ours
 
 
 def _lock_file(home: Path, name: str) -> Path:

@@ -1,8 +1,7 @@
 """Stored pushes, and the lock that lets one process work on each."""
 
-import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,12 +11,13 @@ from netkeel.usecases.workspace import Workspace
 from netmodel.errors import DeviceBusy
 from netmodel.people import Right
 from netmodel.pushing import Push
+from vault.file_locks import is_locked, try_lock
 
 
 @needs(Right.READ, per_site=True)
 def get_push(workspace: Workspace, number: int) -> Push:
     with workspace.read() as store:
-        return replace(read_push(store, number), is_running=_is_running(workspace, number))
+        return replace(read_push(store, number), is_running=is_locked(_lock_file(workspace, number)))
 
 
 @needs(Right.READ, per_site=True)
@@ -25,7 +25,7 @@ def list_pushes(workspace: Workspace, limit: int) -> list[Push]:
     """The latest ones, oldest first."""
     with workspace.read() as store:
         return [
-            replace(read_push(store, number), is_running=_is_running(workspace, number))
+            replace(read_push(store, number), is_running=is_locked(_lock_file(workspace, number)))
             for number in latest_pushes(store, limit)
             if not reaches_hidden_devices(store, number)
         ]
@@ -44,20 +44,9 @@ def locked(workspace: Workspace, number: int) -> Iterator[None]:
     path = _lock_file(workspace, number)
     path.parent.mkdir(mode=0o700, exist_ok=True)
     with path.open("ab") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise _busy(number) from None
+        if not try_lock(file.fileno()):
+            raise _busy(number)
         yield
-
-
-def _is_running(workspace: Workspace, number: int) -> bool:
-    with suppress(FileNotFoundError), _lock_file(workspace, number).open("rb") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
 
 
 def _busy(number: int) -> DeviceBusy:
