@@ -3,7 +3,6 @@
 The token goes only to the address that the operator gave: no redirect is followed, and the environment names no proxy.
 """
 
-import ipaddress
 import json
 import re
 import ssl
@@ -14,6 +13,7 @@ from urllib.parse import quote
 
 import httpx
 
+from collectors.loopback import is_loopback
 from netmodel.credentials import Reference, SecretUnavailable
 from netmodel.errors import BadInput
 
@@ -40,7 +40,7 @@ def check_reference(reference: Reference) -> None:
         is_plain = url.host and not (url.userinfo or url.query or url.fragment) and 0 < (url.port or 1) < 65536
     except (httpx.InvalidURL, ValueError):
         is_plain = False
-    if not is_plain or not (url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.host))):
+    if not is_plain or not (url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host))):
         hint = "Write it as https://vault.example.com:8200, with no login or query. Plain http is for loopback only."
         raise BadInput("The secret manager's address cannot be used.", hint=hint)
     for path in (reference.mount, reference.path, reference.approle_mount):
@@ -101,13 +101,6 @@ def _ask(client: httpx.Client, reference: Reference, path: str, body: dict[str, 
             raise unavailable(reference, "its certificate is not trusted", "Give --ca-file.") from None
         raise unavailable(reference, f"it gave no answer ({type(error).__name__})", "Check that it is up.") from None
     return json.loads(content or "{}")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _trust(reference: Reference) -> ssl.SSLContext:

@@ -11,10 +11,10 @@ from contextlib import suppress
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
-from ipaddress import ip_address
 
 from collectors.certificates import trusted
 from collectors.devices.blocking import silence_libraries
+from collectors.loopback import is_loopback
 from netmodel.errors import BadInput, NetkeelError
 from netmodel.notices import Channel, Mail, Notice, Security
 from netmodel.secret import Secret
@@ -95,13 +95,6 @@ def scheme_and_host(url: Secret) -> tuple[str, str]:
         if parsed.scheme in ("http", "https") and is_whole:
             return parsed.scheme, parsed.host
     raise BadInput("That is not an HTTP or HTTPS URL.", hint="Give the whole URL on one line, starting with https://.")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _submit(channel: Channel, mail: Mail, message: EmailMessage) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from cmdb import outbox
 from collectors import senders
 from collectors.certificates import trusted
+from collectors.loopback import is_loopback
 from collectors.values import split_host_and_port
 from netkeel.usecases.jobs.timing import local_zone, zone_named
 from netkeel.usecases.notices import stored
@@ -111,7 +112,7 @@ def _vetted(channel: Channel, in_clear: bool) -> Channel:
         _check_mail(channel.mail, channel.secret)
     elif channel.url:
         scheme, host = senders.scheme_and_host(channel.url)
-        if scheme == "http" and not (in_clear or senders.is_loopback(host)):
+        if scheme == "http" and not (in_clear or is_loopback(host)):
             hint = "Give an https:// URL, or add --security none."
             raise BadInput(f"Diffs would cross the network to {host} in the clear.", hint=hint)
     else:
