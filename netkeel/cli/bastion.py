@@ -39,7 +39,7 @@ def bastion(
     from netkeel.bastion.server import run_bastion
     from netkeel.bastion.settings import Settings
     from netkeel.logs import log_to_stderr
-    from netkeel.service.server import bind
+    from netkeel.service.binding import bind
     from netkeel.usecases.sessions.seat import Terms
 
     terms = Terms(idle.total_seconds(), largest_recording * _MEGABYTE, timeout)

@@ -1,7 +1,6 @@
 """Starts the scheduler and the HTTP listener, and stops both cleanly on SIGTERM or Ctrl-C."""
 
 import signal
-import socket
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,6 +11,7 @@ from netkeel.api.listener import http_server, warn_if_exposed
 from netkeel.api.settings import HttpSettings
 from netkeel.logs import log_to_stderr
 from netkeel.reports.text import printable
+from netkeel.service.binding import bind as bind
 from netkeel.service.chores import Chore, log
 from netkeel.service.scheduler import Scheduler
 from netkeel.service.syslog import Syslog, hearing_syslog
@@ -21,7 +21,6 @@ from netkeel.usecases.notices.sending import send_due
 from netkeel.usecases.notices.watch import Watcher
 from netkeel.usecases.workspace import Workspace
 from netmodel.access import Limits
-from netmodel.errors import BadInput
 
 
 def run_service(
@@ -70,16 +69,3 @@ def _send_notices(workspace: Workspace) -> None:
     for one in send_due(workspace, most=1):
         if one.error:
             log.warning("%s", printable(f"Notice {one.number} was not sent through {one.channel}: {one.error}"))
-
-
-def bind(listen: str, option: str = "--listen") -> socket.socket:
-    host, _, port = listen.rpartition(":")
-    host = host.strip("[]") or "127.0.0.1"
-    try:
-        return socket.create_server((host, int(port)), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (ValueError, OverflowError):
-        raise BadInput(f"{listen} is not HOST:PORT.", hint="Write it as 127.0.0.1:8420.") from None
-    except OSError as error:
-        raise BadInput(
-            f"Cannot listen on {listen}: {error.strerror}.", hint=f"Give {option} another address."
-        ) from None

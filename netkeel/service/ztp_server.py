@@ -18,8 +18,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from netkeel.logs import log_to_stderr
 from netkeel.reports.text import printable
+from netkeel.service.binding import bind
 from netkeel.service.scheduler import log
-from netkeel.service.server import bind
 from netkeel.service.ztp_app import LARGEST_REQUEST, ZtpApp, guarded_protocol
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.answer import note_refusal

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import platforms
 from collectors import syslog_listener
 from collectors.syslog_frames import LONGEST_MESSAGE, Frames
+from netkeel.service.binding import bind
 from netkeel.service.scheduler import Scheduler
-from netkeel.service.server import bind
 from netkeel.service.syslog import hearing_syslog
 from netkeel.usecases.jobs import list_jobs
 from netkeel.usecases.jobs.senders import Senders
