@@ -3,10 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from ipaddress import IPv6Address, IPv6Network
 
 from netkeel.api.replies import Declined
+from netkeel.clients import network_of, remember
 from netkeel.usecases.people.sign_in import by_token
 from netkeel.usecases.people.tokens import digest_of
 from netkeel.usecases.workspace import Workspace
@@ -24,7 +23,7 @@ class _Allowance:
         self._each = 60 / a_minute
         self._clock = clock
         self._lock = threading.Lock()
-        self._repaid_at: dict[str, float] = {}  # The longest silent first.
+        self._repaid_at: dict[str, float] = {}
 
     def knows(self, key: str) -> bool:
         return key in self._repaid_at
@@ -38,9 +37,8 @@ class _Allowance:
         with self._lock:
             if wait := self.wait_for(key):
                 return wait
-            self._repaid_at[key] = max(self._repaid_at.pop(key, 0), self._clock()) + self._each
-            if len(self._repaid_at) > _MOST_TRACKED:
-                del self._repaid_at[next(iter(self._repaid_at))]
+            repaid_at = max(self._repaid_at.get(key, 0), self._clock()) + self._each
+            remember(self._repaid_at, key, repaid_at, _MOST_TRACKED)
             return 0
 
     def forget(self, key: str) -> None:
@@ -56,7 +54,7 @@ class Admission:
 
     def sign_in(self, token: Secret, address: str) -> Workspace:
         """The store is asked every time, so that a revoked token stops working at once."""
-        digest, origin = digest_of(token), _origin(address)
+        digest, origin = digest_of(token), network_of(address)
         # Behind a proxy all share one address, and one client's mistakes must not lock out those already at work.
         if has_worked := self._requests.knows(digest):
             self._spend(digest)
@@ -76,11 +74,3 @@ class Admission:
         if wait := self._requests.spend(digest):
             hint = "Wait, or ask for larger pages. `netkeel serve --rate-limit` sets the rate."
             raise Declined(429, "This token has made too many requests.", hint, retry_seconds=wait)
-
-
-def _origin(address: str) -> str:
-    """One IPv6 host has a whole /64 to choose from."""
-    with suppress(ValueError):
-        if not (host := IPv6Address(address)).ipv4_mapped:
-            return str(IPv6Network((int(host), 64), strict=False))
-    return address

@@ -9,8 +9,9 @@ from typing import Any
 import asyncssh
 
 from netkeel.bastion.channel import Channel
-from netkeel.bastion.lockout import Lockout, network_of
+from netkeel.bastion.lockout import Lockout
 from netkeel.bastion.settings import Settings
+from netkeel.clients import network_of
 from netkeel.service.chores import log
 from netkeel.usecases.people import sign_in
 from netkeel.usecases.rights import refuse

@@ -1,11 +1,9 @@
 """Counts failed logins by address and by user, and locks out those with too many."""
 
-import ipaddress
 import time
 from collections.abc import Callable, Hashable
-from typing import TypeVar
 
-T = TypeVar("T")
+from netkeel.clients import network_of, remember
 
 _MOST_REMEMBERED = 8192
 _USER_ALLOWANCE = 3  # Times that of an address, so that no single address can lock a user out.
@@ -30,14 +28,14 @@ class Lockout:
         return self.bars_address(address) or (self._is_locked("user", user) and not is_familiar)
 
     def note_success(self, user: str, address: str) -> None:
-        _remember(self._familiar, (user, network_of(address)), True)
+        remember(self._familiar, (user, network_of(address)), True, _MOST_REMEMBERED)
 
     def note_failure(self, user: str, address: str) -> list[str]:
         """Which of `address` and `user` it locks out."""
         locked = []
         for kind, name in (("address", network_of(address)), ("user", user)):
             if name and not self._is_locked(kind, name):
-                _remember(self._failures, (kind, name), (self._count(kind, name) + 1, self._clock()))
+                remember(self._failures, (kind, name), (self._count(kind, name) + 1, self._clock()), _MOST_REMEMBERED)
                 locked += [kind] if self._is_locked(kind, name) else []
         return locked
 
@@ -47,18 +45,3 @@ class Lockout:
     def _count(self, kind: str, name: str) -> int:
         count, last = self._failures.get((kind, name), (0, 0.0))
         return count if self._clock() - last < self._seconds else 0
-
-
-def network_of(address: str) -> str:
-    """One IPv6 host has a whole /64 to choose from."""
-    host = ipaddress.ip_address(address.partition("%")[0])
-    if isinstance(host, ipaddress.IPv6Address):
-        return str(host.ipv4_mapped or ipaddress.ip_network((host, 64), strict=False))
-    return address
-
-
-def _remember(table: dict[Hashable, T], key: Hashable, value: T) -> None:
-    table.pop(key, None)
-    table[key] = value
-    if len(table) > _MOST_REMEMBERED:
-        del table[next(iter(table))]

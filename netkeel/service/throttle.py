@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from netkeel.clients import remember
+
 _MOST_CLIENTS = 4096
 _MOST_NAMED = 20
 
@@ -39,16 +41,14 @@ class Throttle:
         self._clock = clock
         self._lock = threading.Lock()
         self._all = _Bucket(ALL_CLIENTS, clock())
-        self._each: dict[str, _Bucket] = {}  # The longest silent first.
+        self._each: dict[str, _Bucket] = {}
         self._unread: Counter[tuple[str, str]] = Counter()
 
     def admits(self, address: str) -> bool:
         now = self._clock()
         with self._lock:
-            bucket = self._each.pop(address, _Bucket(EACH_CLIENT, now))
-            self._each[address] = bucket
-            if len(self._each) > _MOST_CLIENTS:
-                del self._each[next(iter(self._each))]
+            bucket = self._each.get(address, _Bucket(EACH_CLIENT, now))
+            remember(self._each, address, bucket, _MOST_CLIENTS)
             return bucket.take(now) and self._all.take(now)
 
     def turn_away(self, address: str, why: str) -> None:
