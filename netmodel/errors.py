@@ -77,3 +77,8 @@ class Undelivered(NetkeelError):
 
 class Rejected(NetkeelError):
     """A text is not a whole config: it is empty, an error message, or cut short."""
+
+
+def safe_reason(error: BaseException) -> str:
+    """Only the type of a foreign error, since its message might quote a secret."""
+    return error.message if isinstance(error, NetkeelError) else type(error).__name__

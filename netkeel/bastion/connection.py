@@ -18,7 +18,7 @@ from netkeel.usecases.rights import refuse
 from netkeel.usecases.sessions.admission import lost_standing
 from netkeel.usecases.sessions.door import note_refusal
 from netkeel.usecases.workspace import Workspace
-from netmodel.errors import Forbidden, NetkeelError
+from netmodel.errors import Forbidden, safe_reason
 
 _MOST_CHANNELS = 10
 _MOST_NOTES_WAITING = 20
@@ -174,7 +174,7 @@ class Connection(asyncssh.SSHServer):
             workspace = await asyncio.to_thread(sign_in.by_ssh_key, house.workspace, self.user, key, self._via)
             house.lockout.note_success(self.user, self.address)
         except Exception as error:
-            log.warning("A login failed: %s", error if isinstance(error, NetkeelError) else type(error).__name__)
+            log.warning("A login failed: %s", safe_reason(error))
         self._workspace.set_result(workspace)
 
     async def _watch(self) -> None:

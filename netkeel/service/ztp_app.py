@@ -16,7 +16,7 @@ from netkeel.service.scheduler import log
 from netkeel.service.throttle import Throttle
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp.answer import Origin, Request, answer_request
-from netmodel.errors import NetkeelError
+from netmodel.errors import safe_reason
 
 LARGEST_REQUEST = 8192  # Bytes.
 _CONNECTION_SECONDS = 120
@@ -47,9 +47,7 @@ class ZtpApp:
             async with self._writers:
                 answer = await run_in_threadpool(answer_request, self.workspace, asked, self._origin(request.scope))
         except Exception as error:
-            # Only the type of a foreign error: its message might quote a secret.
-            reason = error.message if isinstance(error, NetkeelError) else type(error).__name__
-            log.error("%s was not answered: %s", address, reason)
+            log.error("%s was not answered: %s", address, safe_reason(error))
             self.throttle.turn_away(address, "the server failed")
             return _empty(HTTPStatus.SERVICE_UNAVAILABLE)
         log.info("%s", answer.summary)

@@ -26,7 +26,7 @@ from netkeel.usecases.ztp.answer import note_refusal
 from netkeel.usecases.ztp.terms import read_url
 from netkeel.usecases.ztp.verify import verify_due
 from netmodel.access import Limits
-from netmodel.errors import BadInput, NetkeelError
+from netmodel.errors import BadInput, safe_reason
 
 _MOST_CONNECTIONS = 500
 _SUMMARY_SECONDS = 10
@@ -103,7 +103,7 @@ def _repeating(job: Callable[[], None], seconds: float, stop: threading.Event) -
             try:
                 job()
             except Exception as error:
-                log.error("%s", printable(error.message) if isinstance(error, NetkeelError) else type(error).__name__)
+                log.error("%s", printable(safe_reason(error)))
 
     thread = threading.Thread(target=run, name=job.__name__)
     thread.start()
