@@ -69,3 +69,12 @@ class Result:
     remedy: Remedy | None = None
     exception: str | None = None  # The id of the one that makes it excepted.
     first_seen: datetime | None = None  # Of a failure, where runs are kept.
+
+
+def worst_first(result: Result) -> tuple[int, int]:
+    """A key to sort by: status, then severity."""
+    return WORST_FIRST.index(result.status), list(Severity).index(result.severity)
+
+
+def devices_concerned(result: Result) -> set[str]:
+    return {result.device, *(evidence.device for evidence in result.evidence)}

@@ -7,7 +7,7 @@ from fabric_model import build_fabric
 from netkeel.usecases.read_facts import facts_of
 from netkeel.usecases.survey import Survey
 from netmodel.capture import Config
-from netmodel.verdict import WORST_FIRST, Result, Severity, Status
+from netmodel.verdict import Result, Status, worst_first
 
 Key = tuple[str, str, str | None]
 
@@ -47,7 +47,7 @@ def turned(before: Sequence[Result], after: Sequence[Result]) -> Turned:
 
     def is_broken(result: Result) -> bool:
         was = old.get(key_of(result))
-        return result.status is Status.FAIL and (was is None or _rank(result) < _rank(was))
+        return result.status is Status.FAIL and (was is None or worst_first(result) < worst_first(was))
 
     def is_mended(result: Result) -> bool:
         here, whole = new.get(key_of(result)), new.get((result.rule, result.device, None))
@@ -75,10 +75,6 @@ def key_of(result: Result) -> Key:
 def _worst_by_key(results: Iterable[Result]) -> dict[Key, Result]:
     worst: dict[Key, Result] = {}
     for result in results:
-        if (other := worst.get(key_of(result))) is None or _rank(result) < _rank(other):
+        if (other := worst.get(key_of(result))) is None or worst_first(result) < worst_first(other):
             worst[key_of(result)] = result
     return worst
-
-
-def _rank(result: Result) -> tuple[int, int]:
-    return WORST_FIRST.index(result.status), list(Severity).index(result.severity)

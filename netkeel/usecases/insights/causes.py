@@ -11,7 +11,7 @@ from netkeel.usecases.insights.wording import blind_spots, command, first_few, w
 from netkeel.usecases.investigate.changes import Change
 from netkeel.usecases.investigate.replay import Stretch
 from netkeel.usecases.what_if import Key, key_of
-from netmodel.verdict import Evidence, Result, Severity, Status
+from netmodel.verdict import Evidence, Result, Severity, Status, devices_concerned
 from netmodel.wording import count, some
 
 _MANY = 3
@@ -43,7 +43,7 @@ class Causes:
                     touching[member.device].add(index)
             blamed: dict[int, list[Result]] = defaultdict(list)
             for result in (one for one in stretch.turned.broken if key_of(one) in self._open):
-                suspects = {index for device in _concerned(result) for index in touching[device]}
+                suspects = {index for device in devices_concerned(result) for index in touching[device]}
                 if len(suspects := suspects or set(stretch.changes[:2])) == 1:
                     blamed[suspects.pop()] += self._open.pop(key_of(result))
                 else:
@@ -57,7 +57,7 @@ class Causes:
     def by_silence(self, silent: Mapping[str, Mapping[str, str]], unread: Collection[str]) -> Iterator[Insight]:
         """Given, for each way of being silent, each device's own reason. Only those with no config are `unread`."""
         way_of = {device: way for way, reasons in silent.items() for device in reasons if device in unread}
-        clouded = Counter(way for one in self._unknown for way in {way_of.get(name) for name in _concerned(one)})
+        clouded = Counter(way for one in self._unknown for way in {way_of.get(name) for name in devices_concerned(one)})
         for way, reasons in silent.items():
             devices = tuple(reasons)
             failures = sum(len(self._open.pop(("backup-recent", device, None), ())) for device in devices)
@@ -108,7 +108,7 @@ class Causes:
 
 def _of_change(change: Change, broken: Iterable[Result]) -> Insight:
     results, devices = _worst_first(broken), tuple(member.device for member in change.devices)
-    first = next((one for one in change.devices if one.device in _concerned(results[0])), change.devices[0])
+    first = next((one for one in change.devices if one.device in devices_concerned(results[0])), change.devices[0])
     what = results[0].rule + (f" and {count(len(results) - 1, 'other check')}" if results[1:] else "")
     title = f"A change to {whom(devices)} made {what} fail; it was seen {spell_time(change.time)}"
     evidence = first_few([*first_few(changed_lines(change, first.device))[:3], *map(_told, results[:3])])
@@ -123,7 +123,3 @@ def _told(result: Result) -> Evidence:
     return Evidence(
         result.device, f"{result.rule}{f' on {result.interface}' if result.interface else ''}: {result.message}"
     )
-
-
-def _concerned(result: Result) -> set[str]:
-    return {result.device, *(evidence.device for evidence in result.evidence)}

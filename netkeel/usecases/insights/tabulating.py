@@ -9,7 +9,7 @@ from cmdb.timeline import spell_time
 from netkeel.insights.rows import Found, Row
 from netkeel.usecases.results import CheckReport
 from netmodel.change import DiffLine
-from netmodel.verdict import WORST_FIRST, Result, Severity, Status
+from netmodel.verdict import WORST_FIRST, Result, Status, worst_first
 from netmodel.wording import count
 from platforms.redaction import redact_prose
 
@@ -31,7 +31,7 @@ def findings_in(report: CheckReport, rule: str | None) -> Found:
     results = [result for result in report.results if rule in (None, result.rule)]
     by_status = {status: [one for one in results if one.status is status] for status in WORST_FIRST}
     failing, unknown = by_status[Status.FAIL], by_status[Status.UNKNOWN]
-    listed = sorted([*failing, *unknown, *by_status[Status.EXCEPTED]], key=_order)
+    listed = sorted([*failing, *unknown, *by_status[Status.EXCEPTED]], key=worst_first)
     tally = ", ".join(f"{len(found):,} {status}" for status, found in by_status.items() if found)
     summary = (
         f"{count(len(results), 'check')} on {count(len(report.fabric.nodes), 'device')}: {tally or 'none applies'}."
@@ -53,10 +53,6 @@ def _evidence(result: Result) -> str:
         for one in result.evidence[:2]
         if one.line and one.device == result.device
     )
-
-
-def _order(result: Result) -> tuple[int, int]:
-    return WORST_FIRST.index(result.status), list(Severity).index(result.severity)
 
 
 def _row(values: Mapping[str, object]) -> Row:

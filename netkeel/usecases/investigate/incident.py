@@ -17,7 +17,7 @@ from netkeel.usecases.what_if import Key, Turned, key_of
 from netkeel.usecases.workspace import Workspace
 from netmodel.people import Right
 from netmodel.source import Unread
-from netmodel.verdict import Result, Severity
+from netmodel.verdict import Result, Severity, devices_concerned
 
 _NOTHING = Turned((), (), ())
 _WORDS = re.compile(r"[\w/.:-]*\w")
@@ -99,7 +99,7 @@ class _Judge:
         turned = _share_of(change, stretch) if stretch else _NOTHING
         is_late = change.time > end_of(self.at)
         standing = [result for result in turned.broken if is_late or key_of(result) in self.failing]
-        near = [result for result in standing if not self.path.keys().isdisjoint(_concerned(result))]
+        near = [result for result in standing if not self.path.keys().isdisjoint(devices_concerned(result))]
         devices = [member.device for member in change.devices if member.device in self.path]
         words = {word for line in change.lines for word in _WORDS.findall(f"{line.text} {line.note}")}
         ports = [f"{device} {port}" for device in devices for port in sorted(self.path[device] & words)]
@@ -116,17 +116,13 @@ class _Judge:
         return order, Suspect(0, tier, tuple(reasons), turned, change)
 
 
-def _concerned(result: Result) -> set[str]:
-    return {result.device, *(evidence.device for evidence in result.evidence)}
-
-
 def _share_of(change: Change, stretch: Stretch) -> Turned:
     """Of what several changes turned together, each answers for the verdicts about its own devices."""
     if len(stretch.changes) == 1:
         return stretch.turned
     devices, whole = {member.device for member in change.devices}, stretch.turned
     kinds = (whole.broken, whole.mended, whole.clouded)
-    return Turned(*(tuple(result for result in kind if devices & _concerned(result)) for kind in kinds))
+    return Turned(*(tuple(result for result in kind if devices & devices_concerned(result)) for kind in kinds))
 
 
 def _verdict_reasons(turned: Turned, standing: list[Result], near: list[Result]) -> Iterable[str]:

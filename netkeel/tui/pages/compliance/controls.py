@@ -18,7 +18,7 @@ from netkeel.tui.pages.findings import findings_browser
 from netkeel.tui.shared import Shared
 from netkeel.tui.table import Column
 from netkeel.tui.work import Task
-from netmodel.verdict import WORST_FIRST, Result, Severity, Status
+from netmodel.verdict import WORST_FIRST, Result, Status, worst_first
 
 if TYPE_CHECKING:
     from compliance_rules.frameworks import Assessment, ControlOutcome
@@ -190,7 +190,7 @@ class ControlPage(Page):
     def _read(self) -> list[Result]:
         report, rules = _held_to(self.shared, self.arguments["framework"])[0], self.arguments["control"].rules
         results = (result for result in report.results if result.rule in rules)
-        return sorted(results, key=lambda one: (WORST_FIRST.index(one.status), list(Severity).index(one.severity)))
+        return sorted(results, key=worst_first)
 
     def _fill(self, results: list[Result]) -> None:
         manual = self.arguments["control"].manual
