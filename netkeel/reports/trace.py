@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
+from fabric_model.optics.judge import spell_length
 from netkeel.reports.findings import evidence_lines, place_of
 from netkeel.reports.json import Document
 from netkeel.reports.text import indented, marked, plain, size, some, table
@@ -115,12 +116,8 @@ def _headroom(entry: "Entry") -> str:
         return "lossy"
     if entry.headroom_bytes is not None:
         return size(entry.headroom_bytes) + (f"\nneed {size(entry.needed_bytes)}" if entry.needed_bytes else "")
-    sized = f"for {_length(entry.headroom_length_m)}" if entry.headroom_length_m else "not shown"
-    return sized + (f"\nlink {_length(entry.length_m)}" if entry.length_m else "")
-
-
-def _length(metres: float) -> str:
-    return f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
+    sized = f"for {spell_length(entry.headroom_length_m)}" if entry.headroom_length_m else "not shown"
+    return sized + (f"\nlink {spell_length(entry.length_m)}" if entry.length_m else "")
 
 
 def _counters_of(one: "JudgedHop", counters: Counters) -> Iterator[PortCounters]:

@@ -1,11 +1,11 @@
 """What `verify` found."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from netkeel.reports.history import runs_of
 from netkeel.reports.text import count, plain
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def verification_report(result: "Verification") -> Iterator[Text]:
     yield from (plain(f"{damage.subject}: {damage.fault}", "red") for damage in result.damage)
     for device, numbers in result.still_good.items():
-        yield plain(f"Still good for {device}: {f'versions {_ranges(numbers)}' if numbers else 'no version'}.")
+        yield plain(f"Still good for {device}: {f'versions {runs_of(numbers)}' if numbers else 'no version'}.")
     checked = (
         count(result.versions, "version"),
         count(result.credentials, "credential"),
@@ -25,8 +25,3 @@ def verification_report(result: "Verification") -> Iterator[Text]:
     yield plain(f"Checked {', '.join(checked)}: {verdict}.", "bold")
     if not result.head:
         yield plain("A cut tail of the audit log shows only with --head, given what `audit --head` printed.", "dim")
-
-
-def _ranges(numbers: Sequence[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
