@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 import typer.main
 
+from lab import frr
 from lab.server import running_lab
 from netkeel.cli import main
 from netkeel.usecases.workspace import StoreLocation, open_store
@@ -90,3 +91,13 @@ def serve(netkeel, write):
             return lab
 
         yield serve
+
+
+@pytest.fixture
+def ring(netkeel, tmp_path):
+    """Starts real FRR routers, and puts them and their login in the store."""
+    with frr.running_routers() as ring:
+        ring.write_devices(tmp_path / "routers.csv")
+        netkeel("device import routers.csv")
+        netkeel("credential add default --username", ring.username, "--ssh-key", ring.key_file)
+        yield ring

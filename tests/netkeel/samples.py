@@ -2,6 +2,7 @@
 
 import sys
 import time
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from lab.switch import Behaviour, SwitchSpec
@@ -30,3 +31,7 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return result
+
+
+def soon(**time):
+    return datetime.now(UTC) + timedelta(**time)

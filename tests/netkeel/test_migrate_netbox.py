@@ -1,5 +1,3 @@
-import datetime
-import ipaddress
 import json
 import ssl
 import threading
@@ -8,11 +6,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from collectors.sources import netbox_api
+from tests.loopback import certificate
 
 TOKEN = "0123456789abcdef"
 
@@ -202,17 +198,8 @@ def test_a_login_in_the_url_is_refused_without_repeating_it(netkeel, start):
 
 
 def test_the_certificate_is_verified(netkeel, start, write):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=netbox"), datetime.timedelta(1)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    tls.load_cert_chain(write("ca.pem", certificate.public_bytes(pem)), write("key.pem", private))
+    tls.load_cert_chain(*certificate(write, "ca"))
     server = start(tls=tls)
     assert "certificate is not trusted" in netkeel(f"migrate netbox {server.url}", status=2).err
     assert not server.requests

@@ -2,7 +2,6 @@
 
 import json
 import random
-import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +19,7 @@ from netmodel.asset import Asset
 from netmodel.capture import Output
 from netmodel.source import Unread
 from tests.collectors.devices.support import LOOPBACK, read, target_of
+from tests.loopback import free_port
 from tests.platforms.helpers import facts
 
 
@@ -90,8 +90,7 @@ def connect(driver, login):
 
 def assert_reads_fakenos(platform):
     """It has no config for these platforms, so only the other outputs can be tried."""
-    with socket.create_server((LOOPBACK, 0)) as free:
-        login = {"username": "lab", "password": "lab", "port": free.getsockname()[1]}
+    login = {"username": "lab", "password": "lab", "port": free_port()}
     driver = platform.drivers.netmiko
     wanted = {Output.VERSION: "show version", Output.NEIGHBORS: "show lldp neighbors detail"}
     with FakeNOS(inventory={"hosts": {"sw1": {**login, "platform": driver}}}), connect(driver, login) as shell:

@@ -1,7 +1,5 @@
 """Switches that we did not write: fakenos, and recordings of real ones."""
 
-import socket
-
 import pytest
 import yaml
 from fakenos import FakeNOS
@@ -11,6 +9,7 @@ from lab.server import running_lab
 from netmodel.access import Target, Transport
 from netmodel.capture import Output
 from tests.collectors.devices.support import LAB, LOOPBACK, read, target_of
+from tests.loopback import free_port
 
 TRANSCRIPTS = [
     "eos__DCS-7050SX3-48YC8_4.29.2F",
@@ -22,8 +21,7 @@ TRANSCRIPTS = [
 
 @pytest.mark.parametrize(("platform", "their_name"), [("eos", "arista_eos"), ("ios", "cisco_ios")])
 def test_fakenos(platform, their_name):
-    with socket.create_server((LOOPBACK, 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     host = {"username": "lab", "password": "lab", "port": port, "platform": their_name}
     with FakeNOS(inventory={"hosts": {"sw1": host}}):
         collected = read(Target("sw1", platform, LOOPBACK, LAB, port), timeout=60)

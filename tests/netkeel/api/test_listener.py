@@ -14,8 +14,8 @@ from netkeel.api import listener
 from netkeel.api.app import create_app
 from netkeel.api.settings import HttpSettings
 from netmodel.errors import BadInput
+from tests.loopback import certificate
 from tests.netkeel.samples import wait_for
-from tests.netkeel.ztp.test_server import certificate
 
 HEALTHZ = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
 

@@ -16,15 +16,6 @@ TYPED = "marker-typed-6104"
 
 
 @pytest.fixture
-def ring(netkeel, tmp_path):
-    with frr.running_routers() as ring:
-        ring.write_devices(tmp_path / "routers.csv")
-        netkeel("device import routers.csv")
-        netkeel("credential add default --username", ring.username, "--ssh-key", ring.key_file)
-        yield ring
-
-
-@pytest.fixture
 def server(ring):
     line = [*ring.client_prefix, COMMAND, "bastion", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:

@@ -38,15 +38,6 @@ netkeel("pending r2 --undo")
 """
 
 
-@pytest.fixture
-def ring(netkeel, tmp_path):
-    with frr.running_routers() as ring:
-        ring.write_devices(tmp_path / "routers.csv")
-        netkeel("device import routers.csv")
-        netkeel("credential add default --username", ring.username, "--ssh-key", ring.key_file)
-        yield ring
-
-
 def start(ring, *command):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen([*ring.client_prefix, *command], text=True, **pipes)

@@ -1,6 +1,5 @@
 import os
 import shutil
-import socket
 import ssl
 import subprocess
 import threading
@@ -15,6 +14,7 @@ from collectors import secret_manager
 from netmodel.credentials import Reference, SecretUnavailable
 from netmodel.errors import BadInput
 from netmodel.secret import Secret
+from tests.loopback import free_port
 from tests.netkeel.changing.conftest import spec_of
 from tests.netkeel.samples import wait_for
 
@@ -28,8 +28,7 @@ def server(tmp_path_factory):
     if not (program := shutil.which("vault") or shutil.which("bao")):
         pytest.skip("neither `vault` nor `bao` is on PATH")
     folder = tmp_path_factory.mktemp("kv")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    address = f"127.0.0.1:{free_port()}"
     options = ["-dev-tls", f"-dev-tls-cert-dir={folder}", "-dev-no-store-token", f"-dev-listen-address={address}"]
     command = [program, "server", *options, f"-dev-root-token-id={ROOT_TOKEN}"]
     with (folder / "log").open("w") as log:

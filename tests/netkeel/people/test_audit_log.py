@@ -3,13 +3,12 @@ import json
 import socket
 import sqlite3
 import ssl
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from shutil import which
 
 import pytest
 
+from tests.loopback import certificate
 from tests.netkeel.samples import eos
 
 
@@ -141,12 +140,9 @@ def test_syslog_over_udp_learns_who_turned_it_off(netkeel):
         assert [listener.recv(9000).split()[5] for _ in range(3)] == [b"store.init", b"setting.add", b"setting.remove"]
 
 
-@pytest.mark.skipif(not which("openssl"), reason="needs openssl")
-def test_syslog_over_tls_checks_the_certificate(netkeel):
-    request = "openssl req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
-    subprocess.run([*request.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True)
+def test_syslog_over_tls_checks_the_certificate(netkeel, write):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain("cert.pem", "key.pem")
+    context.load_cert_chain(*certificate(write, "cert"))
     with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
         url = f"tls://127.0.0.1:{listener.getsockname()[1]}"
         netkeel("syslog set", url)

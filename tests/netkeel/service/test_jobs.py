@@ -1,7 +1,7 @@
 import threading
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 import pytest
 
@@ -27,13 +27,9 @@ from netmodel.jobs import JobKind, JobProgress, JobState
 from netmodel.people import Grant, Role
 from netmodel.secret import Secret
 from tests.lifecycle.test_commands import publisher  # noqa: F401
-from tests.netkeel.samples import eos, switch, wait_for
+from tests.netkeel.samples import eos, soon, switch, wait_for
 
 BACKUP = JobKind.BACKUP
-
-
-def soon(**time):
-    return datetime.now(UTC) + timedelta(**time)
 
 
 def blocks(path):

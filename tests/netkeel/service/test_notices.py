@@ -2,21 +2,15 @@ import hashlib
 import hmac
 import json
 import re
-import socket
 import ssl
 import threading
 from base64 import b64decode, b64encode
-from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from ipaddress import ip_address
 
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from cmdb import outbox
 from cmdb.attempts import record_backup
@@ -31,14 +25,11 @@ from netmodel.access import Cause
 from netmodel.history import Attempt, Outcome
 from netmodel.notices import Medium
 from tests.lifecycle.records import cpe, kev_file, nvd, nvd_file
-from tests.netkeel.samples import SECRET, eos, wait_for
+from tests.loopback import certificate, free_port
+from tests.netkeel.samples import SECRET, eos, soon, wait_for
 
 PATH = "/hooks/marker-path-5512"
 HOSTILE = "x\r\nBcc: a@b.example =?utf-8?q?=0ABcc:_c?= <!channel> [x](https://evil.example) {{DATE(0)}} \x1b[2J"
-
-
-def soon(**time):
-    return datetime.now(UTC) + timedelta(**time)
 
 
 class Hook(BaseHTTPRequestHandler):
@@ -260,15 +251,6 @@ def test_device_text_is_no_markup_in_chat_and_fits_its_limits():
     assert len(teams) < 28_000
 
 
-def certificate(write):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=mail")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, soon(days=-1), soon(days=1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False)
-    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    private = key.private_bytes(pem, form, serialization.NoEncryption())
-    return write("mail.pem", builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
-
-
 class Mailbox(list):
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.append(envelope)
@@ -278,10 +260,9 @@ class Mailbox(list):
 @pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
 @pytest.mark.parametrize("security", ["starttls", "tls"])
 def test_mail_goes_through_a_real_server_only_with_trust_and_a_login(netkeel, workspace, write, security):
-    pem, context, mailbox = certificate(write), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Mailbox()
-    context.load_cert_chain(pem)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    context, mailbox = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Mailbox()
+    context.load_cert_chain(*certificate(write, "mail"))
+    port = free_port()
     tls = {"ssl_context": context, "auth_require_tls": False} if security == "tls" else {"tls_context": context}
 
     def admit(server, session, envelope, mechanism, login):

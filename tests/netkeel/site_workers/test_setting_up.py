@@ -1,4 +1,3 @@
-import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,6 +13,7 @@ from netkeel.usecases.site_workers.routes import remote_sites
 from netmodel.errors import BadInput, BrokerDown, Forbidden
 from netmodel.people import Grant, Role
 from netmodel.secret import Secret
+from tests.loopback import free_port
 from tests.netkeel.samples import switch
 from tests.netkeel.site_workers.conftest import Worker
 from tests.netkeel.site_workers.support import BROKER_PASSWORD, LOGIN, Redis, enrol, needs_broker
@@ -117,8 +117,7 @@ def test_tls_is_verified(netkeel, serve, workspace, broker_folder):
     cert, key = broker_folder / "cert.pem", broker_folder / "key.pem"
     request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*request.split(), "-keyout", key, "-out", cert], check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     files = ("--tls-cert-file", cert, "--tls-key-file", key, "--tls-auth-clients", "no")
     (broker := Redis(broker_folder, "--bind", "127.0.0.1", "--tls-port", port, *files)).start()
     try:

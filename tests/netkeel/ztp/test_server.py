@@ -5,16 +5,13 @@ import ssl
 import subprocess
 import sys
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from netkeel.service import throttle
+from tests.loopback import certificate
 from tests.netkeel.ztp.conftest import EOS
 
 CONFIG = "/ztp/eos/JPE12345/startup-config"
@@ -31,18 +28,6 @@ def serving(*options):
             log = process.stderr.read()
     assert process.returncode == 0
     assert not re.search("hunter2|Traceback|\x1b", log)
-
-
-def certificate(write, name):
-    key, subject, now = (
-        ec.generate_private_key(ec.SECP256R1()),
-        x509.Name.from_rfc4514_string("CN=x"),
-        datetime.now(UTC),
-    )
-    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, now, now + timedelta(days=1))
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return write(f"{name}.pem", builder.sign(key, hashes.SHA256()).public_bytes(pem)), write(f"{name}.key", private)
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="this needs curl")

@@ -1,6 +1,5 @@
 """Backups of the lab's simulator, of recorded SRX sessions and of fakenos."""
 
-import socket
 from dataclasses import replace
 
 import pytest
@@ -15,6 +14,7 @@ from lab.switch import Behaviour
 from netmodel.access import Target, Transport
 from tests.collectors.devices.support import LAB, LOOPBACK, read, target_of
 from tests.collectors.devices.test_foreign_switches import unescape
+from tests.loopback import free_port
 from tests.platforms.helpers import read as read_file
 from tests.platforms.junos.support import JUNOS, SAMPLE
 
@@ -67,8 +67,7 @@ def test_a_recorded_session_means_what_oxidized_stored(shared_data, name):
 
 
 def test_fakenos_has_no_config_to_give():
-    with socket.create_server((LOOPBACK, 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     host = {"username": "lab", "password": "lab", "port": port, "platform": "juniper_junos"}
     with FakeNOS(inventory={"hosts": {"sw1": host}}):
         collected = read(Target("sw1", "junos", LOOPBACK, LAB, port), timeout=10)
