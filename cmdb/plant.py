@@ -15,6 +15,8 @@ from netmodel.plant_records import Holds, PlantKind, is_pattern
 from netmodel.records import Effect, RecordChange, Values
 
 _Reference = int | str  # An id, or a glob.
+# A circuit with an end of this name stays, and fits no link, so that what rests on its length is doubted.
+_HIDDEN = "(in another site)"
 
 
 class PlantTable:
@@ -30,8 +32,9 @@ class PlantTable:
         self._ids = {holds: {name.lower(): id for id, name in names.items()} for holds, names in self._names.items()}
 
     def records(self, *, retired: bool = False) -> list[Values]:
-        """Fields that were not given are absent."""
-        return [self._decoded(row.fields) for row in self._rows.values() if bool(row.retired_at) == retired]
+        """Fields that were not given are absent. So are records of a site or a device that the session hides."""
+        rows = (row for row in self._rows.values() if bool(row.retired_at) == retired)
+        return [values for row in rows if _HIDDEN not in (values := self._decoded(row.fields)).values()]
 
     def is_retired(self, key: Values) -> bool | None:
         """None if there is no such record."""
@@ -99,7 +102,7 @@ class PlantTable:
         raise NotFound(f"There is no {kind} {name}.", hint=f"`netkeel {kind} add` adds one.")
 
     def _name(self, holds: Holds, reference: _Reference) -> str:
-        return reference if isinstance(reference, str) else self._names[holds][reference]
+        return reference if isinstance(reference, str) else self._names[holds].get(reference, _HIDDEN)
 
 
 def kinds_in_use(store: Snapshot) -> list[PlantKind]:

@@ -15,6 +15,7 @@ from fabric_model import resolve_port
 from netkeel.usecases import cables
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import required, select_assets
+from netkeel.usecases.templates.variables import move_site_variables
 from netkeel.usecases.workspace import Workspace
 from netmodel.errors import BadInput
 from netmodel.people import Right
@@ -82,6 +83,7 @@ def rename(workspace: Workspace, kind: RecordKind, old: str, new: str, reason: s
             raise BadInput(f"The {kind} {taken['name']} exists.", hint="Choose another name.")
         if kind is RecordKind.SITE:
             follow_site(store, record["name"], new)
+            move_site_variables(store, record["name"], new)
         return [rename_record(store, kind, record["name"], new)]
 
 

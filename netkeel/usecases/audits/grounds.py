@@ -80,6 +80,9 @@ def gather(
     in_force = in_force.under(basis.framework) if basis.framework else in_force
     filed, cautions = _usable(tied(in_force.waivers, [node.asset for node in survey.fabric.nodes.values()]), known)
     waivers = () if basis.at else (*granted, *filed)
+    if workspace and workspace.grant.sites:  # Selectors may name devices of other sites, and so may the cautions.
+        waivers = tuple(replace(one, selectors=one.devices) for one in waivers if one.devices)
+        cautions = [f"Exceptions of the policy that were not applied here: {len(cautions)}."] if cautions else []
     no_feeds, no_upkeep = (_PAST, _PAST) if basis.at else (_NO_FEEDS, NO_STORE)
     nodes = {
         name: replace(

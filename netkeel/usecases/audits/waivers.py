@@ -46,7 +46,8 @@ def list_waivers(workspace: Workspace) -> list[Waiver]:
     with workspace.read() as store:
         found = [*waivers_in(store), *tied(policy_in_store(store).waivers, select_assets(store, ()))]
     if workspace.grant.sites:
-        found = [waiver for waiver in found if waiver.devices]
+        # Its selectors may name devices of other sites.
+        found = [replace(waiver, selectors=waiver.devices) for waiver in found if waiver.devices]
     return sorted(found, key=lambda one: (one.expires, one.id))
 
 

@@ -32,6 +32,7 @@ _FIXES = "fabric fix"
 @needs(Right.OPERATE, per_site=True)
 def propose(workspace: Workspace, sources: Sources, selectors: Sequence[str], pace: Pace, limits: Limits) -> Proposal:
     assets = _selected(workspace, selectors)
+    sources.require_rights(workspace, assets)
     with workspace.read() as store:
         rendered = sources.snippets(store, assets)
     snippets = {asset.name: rendered.get(asset.name) for asset in assets}

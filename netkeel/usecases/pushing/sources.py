@@ -9,6 +9,8 @@ import platforms
 from cmdb.snapshot import Snapshot
 from collectors.files import list_folder, read_text
 from netkeel.usecases.templates import render_for
+from netkeel.usecases.templates.secrecy import require_for_template
+from netkeel.usecases.workspace import Workspace
 from netmodel.asset import Asset
 from netmodel.errors import BadInput
 
@@ -44,6 +46,12 @@ class Sources:
             asset.name: render_for(store, asset, source.text, source.name) if source.is_template else source.text
             for asset, source in chosen
         }
+
+    def require_rights(self, workspace: Workspace, assets: Sequence[Asset]) -> None:
+        for platform, source in self._for_platforms(sorted({one.platform for one in assets if one.platform})).items():
+            if source.is_template:
+                own = (asset for asset in assets if asset.platform == platform)
+                require_for_template(workspace, source.text, source.name, own)
 
     def _for_platforms(self, wanted: Sequence[str]) -> Mapping[str, Source]:
         if self.bare is None:

@@ -9,7 +9,7 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, TemplateSyntaxError, UndefinedError
+from jinja2 import BaseLoader, Environment, Template, TemplateNotFound, TemplateSyntaxError, UndefinedError, nodes
 from jinja2.exceptions import SecurityError
 
 from netkeel.usecases.templates import limits
@@ -49,6 +49,14 @@ _SANDBOX.loader = _Stored()
 def check_syntax(text: str, name: str) -> None:
     with _explained(name, "", lambda: text):
         _compiled(text, name)
+
+
+def reach_of(text: str, name: str) -> tuple[set[str], bool]:
+    """The names that it reads, and whether it draws on another template."""
+    check_syntax(text, name)
+    tree = _SANDBOX.parse(text)
+    others = tree.find_all((nodes.Include, nodes.Import, nodes.FromImport, nodes.Extends))
+    return {node.name for node in tree.find_all(nodes.Name)}, next(others, None) is not None
 
 
 def render(text: str, name: str, variables: Mapping[str, object], device: str, lookup: Lookup) -> str:

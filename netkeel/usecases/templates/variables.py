@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 
 from cmdb.devices import device_row
-from cmdb.documents import document_text
+from cmdb.documents import document_text, put_document, remove_document
 from cmdb.listings import list_links
-from cmdb.snapshot import Snapshot
+from cmdb.snapshot import Snapshot, Transaction
 from collectors.variables import SCOPES, Variable
 from netkeel.usecases.templates.kinds import VARIABLES
 from netmodel.asset import Asset
@@ -62,6 +62,14 @@ def stored_variables(store: Snapshot, key: str) -> dict[str, Variable]:
     return values
 
 
+def move_site_variables(store: Transaction, old: str, new: str) -> None:
+    """Otherwise a later site of the old name would get them, secrets included."""
+    source, target = scope_key("site", old), scope_key("site", new)
+    if source != target and (values := stored_variables(store, source)):
+        put_document(store, VARIABLES, target, json.dumps(stored_variables(store, target) | values))
+        remove_document(store, VARIABLES, source)
+
+
 def secret_masker(store: Snapshot, asset: Asset) -> Callable[[str], str]:
     """Hides the values of the variables that are named like secrets, in text that a platform has already redacted."""
     values: Variable = {name: value for name, (_, value) in variables_of(store, asset).items()}
@@ -73,6 +81,10 @@ def secret_masker(store: Snapshot, asset: Asset) -> Callable[[str], str]:
 
 def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name)) and not _DESCRIBES.search(name)
+
+
+def holds_secret(value: Variable) -> bool:
+    return any(_secrets(value, is_secret=False))
 
 
 def _secrets(value: Variable, *, is_secret: bool) -> Iterator[str]:

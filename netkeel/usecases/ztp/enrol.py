@@ -10,8 +10,10 @@ from cmdb.enrolments import get_enrolment, list_enrolments, save_enrolment
 from cmdb.snapshot import Snapshot, Transaction
 from cmdb.timeline import spell_time
 from cmdb.versions import latest_number
+from collectors.files import read_text
 from netkeel.usecases.rights import needs
 from netkeel.usecases.select import select_assets
+from netkeel.usecases.templates.secrecy import require_for_template
 from netkeel.usecases.workspace import Workspace
 from netkeel.usecases.ztp import configs
 from netkeel.usecases.ztp.terms import provisioning, read_mac, read_serial
@@ -56,6 +58,9 @@ def register_device(
     hardware = _vetted(hardware)
     with workspace.read() as store:
         asset, platform = _provisionable(store, device)
+    if template:
+        require_for_template(workspace, read_text(template), template.name, [asset])
+    with workspace.read() as store:
         chosen = (
             configs.from_file(asset, platform, config)
             if config
