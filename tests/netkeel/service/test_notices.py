@@ -120,7 +120,6 @@ def test_one_cause_is_one_notice_until_it_clears_and_recurs(workspace, news, add
 
 def test_a_lossless_path_is_told_when_it_breaks_or_loses_its_proof(news, add, monkeypatch):
     verdicts = [PairVerdict.PROVEN]
-    monkeypatch.setattr(check, "run_rule", lambda *_: ())
     monkeypatch.setattr(
         check, "judge_pairs", lambda *_: tuple(SitePair("ams", "fra", one, False, (), (), ()) for one in verdicts)
     )
