@@ -10,6 +10,7 @@ from ipaddress import IPv6Address, ip_address
 
 import httpx
 
+from collectors.urls import service_url
 from netmodel.assistant import ModelEndpoint, ModelFailed, Prompt
 from netmodel.errors import BadInput
 
@@ -103,12 +104,7 @@ class ModelClient:
 
 
 def chat_url(text: str) -> httpx.URL:
-    try:
-        url = httpx.URL(text.strip())
-        is_usable = url.scheme in ("http", "https") and url.host and not (url.userinfo or url.query or url.fragment)
-    except (httpx.InvalidURL, ValueError):
-        is_usable = False
-    if not is_usable or not 0 < (url.port or 1) < 65536:
+    if (url := service_url(text)) is None or url.fragment:
         hint = "Write it as http://127.0.0.1:8080/v1, with no login or query in it."
         raise BadInput("The model's URL cannot be used.", hint=hint)
     return url.copy_with(path=f"{url.path.rstrip('/').removesuffix('/chat/completions') or '/v1'}/chat/completions")

@@ -10,6 +10,7 @@ from typing import Any
 import httpx
 
 from collectors.certificates import trusted
+from collectors.urls import service_url
 from netmodel.errors import BadInput
 from netmodel.secret import Secret
 
@@ -122,12 +123,7 @@ def _origin(url: httpx.URL) -> str:
 
 
 def _api_root(text: str) -> httpx.URL:
-    try:
-        url = httpx.URL(text.strip())
-        is_usable = url.scheme in ("http", "https") and url.host and not (url.userinfo or url.query)
-    except (httpx.InvalidURL, ValueError):
-        is_usable = False
-    if not is_usable or not 0 < (url.port or 1) < 65536:
+    if (url := service_url(text)) is None:
         hint = "Write it as https://netbox.example.com, with no login or query in it."
         raise BadInput("NetBox's URL cannot be used.", hint=hint)
     return url.copy_with(path=f"{url.path.rstrip('/').removesuffix('/api')}/api/", fragment=None)
