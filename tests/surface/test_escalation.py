@@ -67,7 +67,10 @@ def test_arguments_that_ask_for_more(netkeel, become, write, tmp_path, who, line
 def test_a_viewer_cannot_confirm_a_guess(netkeel, serve, become, write):
     serve(switch("leaf1"))
     become("--role viewer")
-    rule = "rules:\n  - {id: guess, title: t, severity: low, why: w, fix: f, select: platform=eos, text: {forbid: ['.*%s.*']}}\n"
+    rule = (
+        "rules:\n  - {id: guess, title: t, severity: low, why: w, fix: f,"
+        " select: platform=eos, text: {forbid: ['.*%s.*']}}\n"
+    )
 
     def told(guess):
         write("guess.yaml", rule % guess)
