@@ -100,7 +100,7 @@ def test_rotation_knows_of_every_keyed_digest():
     root = Path(tables.__file__).parents[2]
     sources = [path for package in ("cmdb", "netkeel", "vault") for path in (root / package).rglob("*.py")]
     users = {path.stem for path in sources if re.search(r"key\.(?:lasting_)?digest\(", path.read_text())}
-    assert users == {"audit", "chains", "drift", "observations", "retention"} | {"locks", "archive"}
+    assert users == {"audit", "chains", "drift", "observations", "retention"} | {"locks", "archive", "cache"}
 
 
 def test_a_change_pins_the_version_that_would_undo_it(database):

@@ -4,6 +4,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+import time_machine
 
 STORES = sorted(Path(__file__).with_name("stores").glob("*.tar.xz"))
 
@@ -28,7 +29,7 @@ def test_an_old_store_opens_whole(storeless, archive, tmp_path, monkeypatch):
     assert storeless.json("link list")[0]["length_m"] == 83000
     assert storeless.json("module list")[0]["slot"] == "Chassis"
     assert storeless.json("schedule list")[0]["selectors"] == ["site=ams"]
-    assert len(storeless.json("hostkey list")["pinned"]) == 1
+    assert storeless.json("hostkey list")["pinned"][0]["endpoint"].startswith("127.0.0.1:")
 
 
 @pytest.mark.parametrize("archive", STORES[1:], ids=lambda path: path.name)
@@ -45,3 +46,27 @@ def test_what_later_releases_kept_beside_the_versions_opens_too(storeless, archi
     assert "excepted" in storeless("runs report 1 --format csv", status=1).out
     assert storeless.json("plant rack list")[0]["units"] == 48
     assert storeless.json("ztp list")[0]["serial"] == "NEW0001"
+
+
+@pytest.mark.parametrize("archive", STORES[2:], ids=lambda path: path.name)
+def test_people_recordings_and_the_service_open_too(storeless, archive, tmp_path, monkeypatch):
+    unpack(archive, tmp_path, monkeypatch)
+    storeless("verify --head 58:d72a7b8616c1477adca85fe55c9e51de2454853091f16b852358beb7ad45475d")
+    assert [(user["name"], user["sites"]) for user in storeless.json("user list")] == [("alice", ["ams"])]
+    assert "No change waits" in storeless("approval list").out
+    assert storeless.json("recording search Arista", status=1)["hits"][0]["line"] == "Arista DCS-7060DX5-32"
+    assert storeless.json("credential list")[0]["bound_to"] == ["site=ams"]
+    assert storeless.json("schedule list")[1]["timezone"] == "Asia/Tokyo"
+    assert storeless.json("job list")["jobs"][0]["selectors"] == ["leaf1"]
+    assert storeless.json("notice list")[0]["medium"] == "slack"
+    assert storeless.json("syslog show")["url"] == "udp://127.0.0.1:9"
+    assert storeless.json("model show")["model"] == "small"
+    assert storeless.json("worker list")[0]["fingerprint"].startswith("9367a926")
+
+    monkeypatch.setenv("NETKEEL_PASSPHRASE", "recovered fixture")
+    recovery = "NCPC-KNBM-D6WS-VM4G-X7V3-F2JJ-JEND-QFDX-CI22-IDPI-WZ4P-NZYO-6RBA"
+    storeless("key recover", stdin=f"{recovery}\nrecovered fixture\n")
+    token = "netkeel_dashboard_da6ba0b6116f444b8e23b7af10e2cdb83eef3f8a79fda0b0e6d8b7d5363d1318"
+    monkeypatch.setenv("NETKEEL_TOKEN", token)
+    with time_machine.travel("2030-01-01"):
+        assert storeless.json("whoami")["role"] == "viewer"
