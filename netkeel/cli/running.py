@@ -14,6 +14,10 @@ from netkeel.cli.options import (
     Timeout,
 )
 from netkeel.cli.panels import Commands, Panel
+from netkeel.cli.schedules import add_schedule as add_schedule
+from netkeel.cli.schedules import list_schedules as list_schedules
+from netkeel.cli.schedules import remove_schedule as remove_schedule
+from netkeel.cli.schedules import schedule as schedule
 from netkeel.cli.unlock import unlocked_store
 from netmodel.access import Limits
 from netmodel.errors import BadInput
