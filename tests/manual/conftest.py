@@ -1,0 +1,3 @@
+from tests.netkeel.conftest import storeless, write
+
+__all__ = ["storeless", "write"]
