@@ -142,8 +142,8 @@ class TopologyPage(Page):
             found = len(atlas.find(self._input.value))
             parts = [plain(count(found, "match", "matches"), "bold") if found else mark("No switch matches", Tone.WARN)]
         elif atlas and plan:
-            size = count(len(atlas.switches), "switch", "switches")
-            parts = [plain(size, "bold"), _tally(atlas, list(atlas.switches))]
+            # "Clear" says nothing of hardening or CVEs, so the line begins with what it does cover.
+            parts = [plain("Links, RoCE:", "bold"), _tally(atlas, list(atlas.switches))]
             if plan.undrawn_long_hauls:
                 parts.append(mark(f"{plan.undrawn_long_hauls:,} long hauls hidden", Tone.WARN))
             if self._cautions:
