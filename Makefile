@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PACKAGES := netkeel cmdb collectors lab vault platforms compliance_rules fabric_model netmodel
 
-.PHONY: install demo test test-slow test-model screenshots bench fuzz lint lock clean
+.PHONY: install demo test snapshots test-slow test-model screenshots bench fuzz lint lock clean
 
 install: .venv/installed
 
@@ -12,6 +12,10 @@ demo: install
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Records new commands, options, JSON keys and routes. It never removes a line.
+snapshots: .venv/installed-dev
+	RECORD_SNAPSHOTS=1 $(BIN)/pytest tests/surface/test_surface.py -k keep
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow
