@@ -100,7 +100,9 @@ def test_an_emptied_database_is_not_taken_for_a_healthy_one(netkeel, write):
 
 
 def test_names_that_the_system_refuses_are_bad_input(netkeel, write):
-    assert "cannot be used" in netkeel("import", "x" * 300, status=2).err
+    # From Python 3.14 on, `Path.exists` answers no where it raised.
+    refusal = "does not exist" if sys.version_info >= (3, 14) else "cannot be used"
+    assert refusal in netkeel("import", "x" * 300, status=2).err
     assert "UTF-8" in netkeel("history", "caf\udce9", status=2).err
     write("in/caf\udce9.cfg", eos("leaf1"))
     assert [(file["device"], file["outcome"]) for file in netkeel.json("import in")] == [("leaf1", "new")]
