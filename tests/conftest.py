@@ -9,6 +9,12 @@ settings.load_profile("seeded")
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait on sockets and timers."""
+    return (yield) + 1
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The public corpus, which is kept beside the checkout rather than in it."""
