@@ -61,7 +61,7 @@ def cable(verb, *more):
     link = next(
         link for link in lab().cables if link.a.device == "ams-border1" and link.b.device.startswith("fra-border")
     )
-    ends = (word for end in link.ends for word in (end.device, end.interface))
+    ends = [word for end in link.ends for word in (end.device, end.interface)]
     return lambda estate: estate.netkeel(f"link {verb}", *ends, *more)
 
 
