@@ -135,7 +135,7 @@ def _ranked(report: CheckReport, since: datetime | None, found: Iterable[_Found]
         return list(Severity).index(one.severity), list(Kind).index(one.kind), -one.weight, one.title
 
     found = [*found, *(BlindSpot("checks", caution) for caution in report.cautions)]
-    if unknown := sum(result.status is Status.UNKNOWN for result in report.results):
+    if unknown := report.totals()[Status.UNKNOWN]:
         found.append(BlindSpot("checks", f"{count(unknown, 'check')} could not be judged. `netkeel check` says why."))
     insights = tuple(sorted((one for one in found if isinstance(one, Insight)), key=rank))
     not_seen = tuple(one for one in found if isinstance(one, BlindSpot))

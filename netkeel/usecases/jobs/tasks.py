@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import Counter
 
 from netkeel.usecases.workspace import Workspace
 from netmodel.advisory import FeedKind, FeedSources
@@ -30,7 +29,7 @@ def keep_check(workspace: Workspace, task: Task) -> str:
 
     basis = Basis(find_framework(task.framework) if task.framework else None)
     report = keep_run(workspace, check(survey_store(workspace, task.selectors), workspace=workspace, basis=basis))
-    counts = Counter(result.status for result in report.results)
+    counts = report.totals()
     shown = (Status.FAIL, Status.UNKNOWN, Status.PASS)
     return f"run {report.trend[-1].id}: {', '.join(f'{counts[status]} {status}' for status in shown)}"
 

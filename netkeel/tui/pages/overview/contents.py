@@ -71,7 +71,7 @@ def compliance(shared: Shared) -> Content:
     from compliance_rules.frameworks import all_frameworks
 
     report = shared.report()
-    statuses, rows = Counter(result.status for result in report.results), list[tuple[Text, Text]]()
+    statuses, rows = report.totals(), list[tuple[Text, Text]]()
     for framework in all_frameworks():
         totals = Counter({str(status): n for status, n in report.held_to(framework).totals.items()})
         failed, passed = totals["failed"], totals["passed"]
