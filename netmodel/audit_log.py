@@ -44,3 +44,8 @@ def entry_fields(entry: AuditEntry) -> dict[str, int | str | None]:
         "detail": entry.detail,
         "reason": entry.reason,
     }
+
+
+def entry_line(entry: AuditEntry, head: Head) -> str:
+    """As an export and syslog both give it."""
+    return json.dumps({**entry_fields(entry), "head": str(head)})

@@ -16,7 +16,7 @@ from collectors.syslog_client import Message, Receiver, check_receiver, send
 from netkeel.usecases.audit_log.heads import with_heads
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
-from netmodel.audit_log import Head, entry_fields
+from netmodel.audit_log import Head, entry_line
 from netmodel.errors import Damaged, NotFound, Undelivered
 from netmodel.history import AuditEntry
 from netmodel.people import Right
@@ -90,7 +90,7 @@ def _send_new(workspace: Workspace, receiver: Receiver) -> int:
 
 
 def _message(entry: AuditEntry, head: Head) -> Message:
-    text = json.dumps({**entry_fields(entry), "head": str(head)})
+    text = entry_line(entry, head)
     return Message(entry.time, entry.action, text, is_warning=entry.action.endswith(("refused", "reveal")))
 
 

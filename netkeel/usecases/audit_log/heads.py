@@ -1,6 +1,5 @@
 """The head of the log: kept somewhere else, it shows that no entry up to it has been cut off since."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from cmdb.snapshot import Snapshot
 from collectors.files import decode_text
 from netkeel.usecases.rights import needs
 from netkeel.usecases.workspace import Workspace
-from netmodel.audit_log import Head, entry_fields
+from netmodel.audit_log import Head, entry_line
 from netmodel.errors import BadInput, Damaged
 from netmodel.history import AuditEntry
 from netmodel.people import Right
@@ -39,7 +38,7 @@ def export_audit_log(workspace: Workspace, path: Path) -> Head:
     head = Head()
     with workspace.read() as store, open(path, "x", encoding="ascii", opener=_privately) as file:
         for entry, head in with_heads(store, Head()):
-            file.write(json.dumps({**entry_fields(entry), "head": str(head)}) + "\n")
+            file.write(entry_line(entry, head) + "\n")
     return head
 
 
