@@ -92,9 +92,6 @@ SEALED: Mapping[str, Sealed] = {
     ),
 }
 
-# Bytes that do not depend on the store's key, such as a plain hash or a public key, as "table.column".
-UNKEYED: frozenset[str] = frozenset()
-
 
 def reseal(store: Transaction, new: DataKey) -> int:
     """Moves every value in `SEALED` from the store's key to a new one, and counts them."""

@@ -1,5 +1,6 @@
 """Long texts, folded to the screen's width. Only the lines in view are drawn."""
 
+from abc import abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -53,11 +54,11 @@ class Folded(ScrollView, Generic[T], can_focus=True):
         self._wanted: int | None = None
         self._note = plain("Loading…", "dim")
 
-    def height_of(self, row: T, width: int) -> int:
-        raise NotImplementedError
+    @abstractmethod
+    def height_of(self, row: T, width: int) -> int: ...
 
-    def draw(self, index: int, part: int, width: int) -> Text:
-        raise NotImplementedError
+    @abstractmethod
+    def draw(self, index: int, part: int, width: int) -> Text: ...
 
     def show(self, rows: Sequence[T], note: Text | str = "") -> None:
         """The note takes the place of the rows where there are none."""

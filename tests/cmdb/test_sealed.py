@@ -11,7 +11,7 @@ from sqlmodel import SQLModel
 from cmdb import documents, enrolments, journal, observations, pins, ports, pushes, recordings, runs, tables, versions
 from cmdb.devices import device_row
 from cmdb.outbox import post
-from cmdb.sealed import SEALED, UNKEYED, reseal
+from cmdb.sealed import SEALED, reseal
 from cmdb.snapshot import Snapshot
 from netmodel.capture import Completeness, Config, Observation, Output
 from netmodel.journal import Ending, Entry, Stage
@@ -39,7 +39,7 @@ def sealed_columns():
         (table.name, column.name)
         for table in SQLModel.metadata.tables.values()
         for column in table.columns
-        if isinstance(column.type, LargeBinary) and f"{table.name}.{column.name}" not in RECOMPUTED | UNKEYED
+        if isinstance(column.type, LargeBinary) and f"{table.name}.{column.name}" not in RECOMPUTED
     ]
 
 
